@@ -126,7 +126,7 @@ def _work(problem: Problem, variants: Variants) -> list[dict[str, str]]:
         choices = np.flatnonzero(is_careful[:, row])
         path, sheet = 0 if row in made else choices[row % len(choices)], {}
         for part, result in zip(problem.parts, results[:, path, row], strict=True):
-            habit = paths.HABITS[paths.habits(part.id, _PATHS)[path]]
+            habit = (*paths.HABITS, paths.HABITS[-1])[walk.paths.habits(part.id)[path, 0]]
             decimals = int(max(habit.decimals, habit.figures - 1 - int(magnitude(result))))
             sheet[part.box.column] = f"{round(result, decimals):.{max(decimals, 0)}f}"
         sheets.append(sheet)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -42,17 +43,19 @@ class Batch:
         size = max(1, min(_NUMBERS_AT_ONCE, _CELLS_AT_ONCE // len(self.given["x"])) // paths)
         return (sheets[at : at + size] for at in range(0, len(sheets), size))
 
-    def walk(self, paths: int, mistakes: Sequence[tuple[Way, slice]] = ()) -> Walk:
-        """Working that continues from the sheets' own answers."""
-        carried = self.answers.carried(self.problem)
-        return Walk(self.problem.graph, self.given, paths, carried, mistakes)
+    def walk(self, paths: int, mistakes: Sequence[Way] = ()) -> Walk:
+        """Working that continues from the sheets' own answers, each sheet with its mistake."""
+        runs, start = [], 0
+        for way, run in groupby(mistakes):
+            runs.append((way, slice(start, start := start + len(list(run)))))
+        return Walk(self.problem.graph, self.given, paths, self.answers.carried(self.problem), runs)
 
     def first_path(self, walk: Walk) -> Array:
         return walk.table([part.id for part in self.problem.parts])
 
-    def plainly_from(self, kept: Flags) -> Array:
+    def plainly_from(self, kept: Flags, mistakes: Sequence[Way] = ()) -> Array:
         """What the taught working gives when it uses only these of the sheets' answers."""
-        return self.first_path(replace(self, answers=self.answers.only(kept)).walk(1))
+        return self.first_path(replace(self, answers=self.answers.only(kept)).walk(1, mistakes))
 
     def rounds_to_answer(self, values: Array) -> Flags:
         """Whether each value gives the answer, at the precision typed."""
@@ -76,6 +79,12 @@ class Batch:
         is_exact = np.array([[part.quantity.exact] for part in self.problem.parts])
         coarse: Flags = self.answers.is_bound | is_exact | (self.answers.value == 0)
         return coarse
+
+    @property
+    def working_order(self) -> list[int]:
+        """The positions of the parts, each after those that it builds on."""
+        position = {part.id: at for at, part in enumerate(self.problem.parts)}
+        return [position[name] for name in self.problem.graph.quantities if name in position]
 
     def target(self, position: int, sheets: Indices) -> Target:
         arrays = (self.answers.value, self.answers.reach, self.fine_reach, self.expected)

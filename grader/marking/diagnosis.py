@@ -10,6 +10,7 @@ import numpy as np
 from grader.assignment.model import Problem
 from grader.marking.batch import Batch
 from grader.marking.marks import Finding
+from grader.marking.support import FAIR
 from grader.marking.suspects import Trials
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.quantity import Mistake, Way
@@ -19,7 +20,10 @@ _EXPLAINS = math.log(4)
 _TO_NAME = math.log(4)
 _TO_OVERRULE = math.log(15)
 """Calling an answer wrong that could be honest takes more than naming one that is wrong anyway."""
-_SPOILED = -math.log(100)
+_TO_OVERRULE_RETRACED = math.log(33)
+_SPOILED_BY_DATA = -math.log(100)
+_SPOILED_BY_RESULT = -math.log(20)
+"""Less telling, since another route may go round the wrong result."""
 _NOT_CARRIED = -math.log(3)
 _CLOSE_SECOND = math.log(20)
 _COMMON = math.log(1.5)
@@ -46,21 +50,31 @@ def diagnose(
     """The findings by sheet, given the support that each doubtful answer has with no mistake."""
     suspects: dict[int, list[_Suspect]] = defaultdict(list)
     for trials in tried:
-        odds = np.log((trials.support + 1) / (honest[:, trials.sheets] + 1))
-        explains = odds > _EXPLAINS
-        total = (odds * explains).sum(axis=0) + _against(batch, trials, explains)
-        is_wrong_anyway = (explains & ~plausible[:, trials.sheets]).any(axis=0)
-        to_overrule = _TO_OVERRULE + _counted_twice(batch, odds * explains)
-        convincing = explains.any(axis=0) & (
-            total > np.where(is_wrong_anyway, _TO_NAME, to_overrule)
-        )
+        explains, total, convincing = _weighed(batch, trials, honest, plausible)
         for at in convincing.nonzero()[0].tolist():
             parts = tuple(explains[:, at].nonzero()[0].tolist())
             mistake, way = trials.suspects[at]
             suspects[int(trials.sheets[at])].append(_Suspect(float(total[at]), mistake, way, parts))
-    order = {name: at for at, name in enumerate(batch.problem.graph.quantities)}
-    working_order = [order[part.id] for part in batch.problem.parts]
+    working_order = np.argsort(batch.working_order).tolist()
     return {sheet: list(_likeliest(some, working_order)) for sheet, some in suspects.items()}
+
+
+def _weighed(
+    batch: Batch, trials: Trials, honest: Array, plausible: Flags
+) -> tuple[Flags, Array, Flags]:
+    """The answers that each trial explains, its log odds, and whether it convinces."""
+    honest, plausible = honest[:, trials.sheets], plausible[:, trials.sheets]
+    odds = np.log((trials.support + 1) / (honest + 1))
+    is_borne_out = trials.overall > _TO_OVERRULE_RETRACED
+    explains = (odds > _EXPLAINS) | (is_borne_out & (odds > 0) & (odds == odds.max(axis=0)))
+    is_wrong = explains & ~plausible
+    # What follows from a wrong answer as it stands says nothing about how that came about.
+    explains &= (honest < FAIR) | ~batch.downstream_of(is_wrong)
+    total = (odds * explains).sum(axis=0) + _against(batch, trials, explains)
+    # On the best answer alone, because one rounding of a margin moves both ends of an interval.
+    overrules = np.isnan(trials.overall) & ((odds * explains).max(axis=0) > _TO_OVERRULE)
+    convincing = is_borne_out | ((is_wrong.any(axis=0) | overrules) & (total > _TO_NAME))
+    return explains, total, convincing & explains.any(axis=0)
 
 
 def cells_of(findings: dict[int, list[Finding]], shape: tuple[int, ...]) -> tuple[Flags, Flags]:
@@ -72,13 +86,6 @@ def cells_of(findings: dict[int, list[Finding]], shape: tuple[int, ...]) -> tupl
             if others:
                 consequences[others, sheet] = True
     return causes, consequences
-
-
-def _counted_twice(batch: Batch, odds: Array) -> Array:
-    """Both ends of an interval come from one margin, so a rounding of it moves them both."""
-    lower, upper = interval_ends(batch.problem)
-    twice: Array = np.minimum(odds[lower], odds[upper]).sum(axis=0)
-    return twice
 
 
 def interval_ends(problem: Problem) -> tuple[list[int], list[int]]:
@@ -95,7 +102,8 @@ def _against(batch: Batch, trials: Trials, explains: Flags) -> Array:
     # Wrong data stay wrong, but a student need not carry a wrong result on to later parts.
     is_result = np.array(["x" not in way.formulas for _, way in trials.suspects], dtype=bool)
     excused = batch.downstream_of(explains) & is_result
-    against: Array = _SPOILED * (spoiled & ~excused).sum(axis=0)
+    against: Array = np.where(is_result, _SPOILED_BY_RESULT, _SPOILED_BY_DATA)
+    against *= (spoiled & ~excused).sum(axis=0)
     against += _NOT_CARRIED * (spoiled & excused).any(axis=0)
     return against
 

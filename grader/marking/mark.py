@@ -22,7 +22,8 @@ from grader.marking.marks import (
     Marks,
     ProblemMarks,
 )
-from grader.marking.replay import FAIR, Replay, replay
+from grader.marking.replay import Replay, replay
+from grader.marking.support import FAIR
 from grader.progress import Progress, silently
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.walk import Walk

@@ -9,27 +9,29 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.marking.batch import FEW_PATHS, Batch
+from grader.marking.contest import closer_look
 from grader.marking.diagnosis import cells_of, diagnose
 from grader.marking.marks import Finding
 from grader.marking.slips import hidden_slips
-from grader.marking.support import MOST_STRAY, support, usual_stray
-from grader.marking.suspects import Case, trials_for
+from grader.marking.support import (
+    BEYOND_DOUBT,
+    ENOUGH,
+    ENOUGH_IF_COARSE,
+    FAIR,
+    MOST_STRAY,
+    support,
+    usual_stray,
+)
+from grader.marking.suspects import Case, miswritings, wrong_formulas
 from grader.progress import Progress
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.threads import on_all_cores
 
-MANY_PATHS = 384
 _LONG_SHEET = 8
-
-# Levels of support, in rising order.
-_ENOUGH = 0.15
-"""Honest work, unless a known mistake explains the sheet far better."""
-_ENOUGH_IF_ALONE = 1
-"""Someone whose other answers on a long sheet are all exact seldom rounds in a freak way."""
-FAIR = 1.5
-_ENOUGH_IF_COARSE = 5
-"""A choice or a bound covers so much that some stray path would nearly always give it."""
-_BEYOND_DOUBT = 300
+_ENOUGH_IF_ALONE, _ENOUGH_IF_ALONE_ON_LONG = 0.2, 1
+"""Someone whose other answers are all exact seldom rounds in a freak way."""
+_WIDEST_TELLING_BOUND = 0.25
+"""As a reach. A bound such as p > .05 fits so many errors that it speaks for none of them."""
 
 
 class Replay(NamedTuple):
@@ -83,36 +85,35 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
             is_near[position, sheets] = np.abs(results[0] - target.value) <= room
     with np.errstate(all="ignore"):
         if_one_in_ten_agree = np.abs(batch.answers.value) / (20 * batch.fine_reach)
-    settled = honest >= np.fmax(np.fmin(if_one_in_ten_agree, _BEYOND_DOUBT), _ENOUGH_IF_COARSE)
+    settled = honest >= np.fmax(np.fmin(if_one_in_ten_agree, BEYOND_DOUBT), ENOUGH_IF_COARSE)
     is_choice = np.array([[bool(part.options)] for part in batch.problem.parts])
-    doubtful = is_open & ~settled & ~is_choice & ~batch.answers.is_bound
-    tried = (
-        list(trials_for(Case(batch, doubtful, honest >= FAIR, plain, walk, stray)))
-        if doubtful.any()
-        else []
-    )
+    is_wide = batch.answers.is_bound & (batch.answers.reach > _WIDEST_TELLING_BOUND)
+    enough = _enough(batch, is_open)
+    findings: dict[int, list[Finding]] = {}
+    if (doubtful := is_open & ~settled & ~is_choice & ~is_wide).any():
+        case = Case(batch, doubtful, honest >= FAIR, plain, walk, stray, is_near, enough)
+        honest, findings = _resolve(case, honest)
+    return np.where(settled, np.inf, honest * (honest >= enough)), findings
 
-    rival = np.zeros(is_open.shape)
-    for trials in tried:
-        np.maximum.at(rival.T, trials.sheets, trials.support.T)
-    is_clear = (rival > _BEYOND_DOUBT * (honest + 1)) | ((honest >= FAIR) & (rival <= 4 * honest))
-    if (unsure := doubtful & is_near & ~is_clear & ~batch.is_coarse).any():
-        honest = np.where(unsure, batch.honest_support(unsure, MANY_PATHS), honest)
-    plausible = honest >= _enough(batch, is_open)
+
+def _resolve(case: Case, honest: Array) -> tuple[Array, dict[int, list[Finding]]]:
+    batch, doubtful, others = case.batch, case.doubtful, miswritings(case)
+    honest, formulas = closer_look(case, honest, wrong_formulas(case), others)
+    tried, plausible = [formulas, *others], honest >= case.enough
     findings = diagnose(batch, tried, honest, plausible)
     is_several = _errors(doubtful & (honest < FAIR), findings) > 1
     if (unexplained := doubtful & is_several & (doubtful & ~plausible).any(axis=0)).any():
         slips = list(hidden_slips(batch, unexplained, honest))
         findings = diagnose(batch, tried + slips, honest, plausible) if slips else findings
-    return np.where(settled, np.inf, honest * plausible), findings
+    return honest, findings
 
 
 def _enough(batch: Batch, is_open: Flags) -> Array:
     """The support that each answer needs to pass as honest."""
     answered = np.isfinite(batch.answers.value).sum(axis=0)
-    is_alone = (is_open.sum(axis=0) == 1) & (answered >= _LONG_SHEET)
-    fine = np.where(is_alone, _ENOUGH_IF_ALONE, _ENOUGH)
-    return np.where(batch.is_coarse, _ENOUGH_IF_COARSE, fine)
+    if_alone = np.where(answered >= _LONG_SHEET, _ENOUGH_IF_ALONE_ON_LONG, _ENOUGH_IF_ALONE)
+    fine = np.where(is_open.sum(axis=0) == 1, if_alone, ENOUGH)
+    return np.where(batch.is_coarse, ENOUGH_IF_COARSE, fine)
 
 
 def _errors(weak: Flags, findings: dict[int, list[Finding]]) -> Indices:

@@ -11,8 +11,15 @@ import numpy as np
 
 from grader.statistics.arrays import Array, Flags
 
-ALL_OR_NOTHING = 100
-"""The support for a choice, a count, a bound or a zero that every path gives."""
+# Levels of support, in rising order.
+ENOUGH = 0.05
+"""Honest work, unless a known mistake explains the sheet far better."""
+FAIR = 1.5
+ENOUGH_IF_COARSE = 5
+"""A choice or a bound covers so much that some stray path would nearly always give it."""
+_ALL_OR_NOTHING = 100
+"""For a choice, a count, a bound or a zero that every path gives."""
+BEYOND_DOUBT = 300
 
 # No set of paths holds every mix of habits, so one that ends near the answer counts too.
 _NEAR_ANY = 2e-5
@@ -43,23 +50,38 @@ def support(
     target: Target, results: Array, *, mistaken: bool = False, counted: Flags | bool = True
 ) -> Array:
     """From (paths, sheets) results, of which only the `counted` ones can lend support."""
-    size, reach = np.abs(target.value), target.fine_reach
+    size, miss = np.abs(target.value), misses(target, results)
+    if mistaken:  # It may be given to two figures.
+        miss[:2] = np.maximum(miss[:2] - (target.reach - target.fine_reach), 0)
     with np.errstate(all="ignore"):
-        miss = np.abs(results - target.value) - (reach * (1 + 1e-9) + 1e-12 * size)
-        miss[:2] -= (target.reach - reach) * mistaken  # A mistake may be given to two figures.
-        np.maximum(miss, 0, out=miss)
         most = MOST_STRAY * (size if mistaken else np.fmax(size, np.abs(target.expected)))
         usual = np.minimum(np.fmax(usual_stray(results), 0), most)
-        tight = _NEAR_ANY * size + 1e-300
-        loose = np.fmin(_NEAR_FOR_OWN_STRAY * np.abs(results - results[0]), most / 5)
-        loose += _NEAR_FOR_USUAL_STRAY * usual + tight + _NEAR_A_MISTAKE * mistaken * size
-        density = np.fmax(_density(miss, reach, tight) + _density(miss, reach, loose), 0)
+        near = np.fmin(_NEAR_FOR_OWN_STRAY * np.abs(results - results[0]), most / 5)
+        near += _NEAR_FOR_USUAL_STRAY * usual + _NEAR_A_MISTAKE * mistaken * size
+    total: Array = (support_by_path(target, miss, near, 0.5) * counted).mean(axis=0)
+    return total
+
+
+def misses(target: Target, results: Array) -> Array:
+    """How far (paths, sheets) results are from rounding to the answers."""
+    reach = target.fine_reach * (1 + 1e-9) + 1e-12 * np.abs(target.value)
+    with np.errstate(all="ignore"):
+        miss: Array = np.maximum(np.abs(results - target.value) - reach, 0)
+    return miss
+
+
+def support_by_path(target: Target, miss: Array, near: Array, share_near: float) -> Array:
+    """Each path stands for itself and, by `share_near`, for others that end about so `near` it."""
+    size, reach = np.abs(target.value), target.fine_reach
+    with np.errstate(all="ignore"):
         # An answer near zero is no surprise where the key is much larger.
-        room = np.clip(np.abs(target.expected), size, 10 * size)
-        fine = (density * counted).sum(axis=0) * room / 2
-    coarse = ALL_OR_NOTHING * ((miss == 0) & counted).sum(axis=0)
-    total: Array = np.where(target.is_coarse, coarse, np.where(np.isfinite(fine), fine, 0))
-    return total / len(results)
+        room, tight = np.clip(np.abs(target.expected), size, 10 * size), _NEAR_ANY * size + 1e-300
+        fine: Array = _density(miss, reach, tight) * (room * (1 - share_near))
+        fine += _density(miss, reach, near + tight) * (room * share_near)
+    fine[~np.isfinite(fine)] = 0
+    if target.is_coarse.any():
+        return np.where(target.is_coarse, _ALL_OR_NOTHING * (miss == 0), fine)
+    return fine
 
 
 def _density(miss: Array, reach: Array, near: Array) -> Array:

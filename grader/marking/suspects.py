@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations, groupby
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from grader.assignment.model import Problem
 from grader.marking.batch import FEW_PATHS, Batch
-from grader.marking.support import ALL_OR_NOTHING, MOST_STRAY, support, usual_stray
+from grader.marking.support import MOST_STRAY, support, usual_stray
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way
@@ -19,6 +18,8 @@ from grader.statistics.walk import Walk
 
 # As shares of the answer: how far honest rounding may move a mistake's plain result.
 _ROUGHLY, _CLOSELY = 0.2, 0.015
+_ONE_DIGIT = 10
+"""The support for an answer that is right to its one digit, as a tenth of all numbers are."""
 _MISWRITINGS = ("lost_sign", "decimal_slip", "too_few_digits")
 _SIGN = Way("The size of this answer is right, but its sign is not.", {})
 
@@ -32,6 +33,8 @@ class Trials(NamedTuple):
     """For the doubtful answers, had the student made the mistake."""
     spoils: Flags
     """The answers that would then have been other than they are."""
+    overall: Array | float = np.nan
+    """Where the sheet was retraced, the log odds of all of it."""
 
 
 class Case(NamedTuple):
@@ -44,34 +47,35 @@ class Case(NamedTuple):
     honest: Walk
     stray: Array
     """How far honest rounding commonly moves the answers that are not plainly right."""
+    is_near: Flags
+    """The answers that more paths might give."""
+    enough: Array
+    """The support that each answer needs to pass as honest."""
 
 
-def trials_for(case: Case) -> Iterator[Trials]:
-    yield from _wrong_formulas(case)
-    yield from _miswritten(case)
-    yield from _exchanged(case)
+def miswritings(case: Case) -> list[Trials]:
+    return [*_miswritten(case), *_exchanged(case)]
 
 
-def _wrong_formulas(case: Case) -> Iterator[Trials]:
+def wrong_formulas(case: Case) -> Trials:
     """One plain path for every mistake that could show first here; then more for those near."""
     batch, ways = case.batch, case.batch.problem.graph.ways
     leads = _leads_to_doubt(batch, case.doubtful)
-    if not (numbers := [at for at, (_, way) in enumerate(ways) if leads.keys() & way.formulas]):
-        return
+    numbers = [at for at, (_, way) in enumerate(ways) if leads.keys() & way.formulas]
     nowhere = np.zeros(len(batch), dtype=bool)
     could_show = [
         np.logical_or.reduce([leads.get(name, nowhere) for name in ways[at][1].formulas])
         for at in numbers
     ]
-    rows, sheets = np.nonzero(could_show)
-    tried = np.take(numbers, rows)
-    trials = batch.take(sheets)
-    wrong = trials.first_path(_making(trials, tried, 1))
-    del trials  # It is the largest thing that marking holds.
-    for kept in batch.pieces(_come_near(case, sheets, tried, wrong).nonzero()[0], FEW_PATHS):
-        spoils = _spoiled(case, sheets[kept], wrong[:, kept])
-        found = _support_where_made(case, sheets[kept], tried[kept])
-        yield Trials(sheets[kept], [ways[at] for at in tried[kept]], found, spoils)
+    rows, sheets = np.nonzero(np.reshape(could_show, (-1, len(batch))))
+    tried = np.array(numbers, dtype=np.intp)[rows]
+    wrong = batch.first_path(_making(batch.take(sheets), tried, 1))
+    kept = _come_near(case, sheets, wrong)
+    sheets, tried, spoils = sheets[kept], tried[kept], _spoiled(case, sheets[kept], wrong[:, kept])
+    found = np.zeros(spoils.shape)
+    for at in batch.pieces(np.arange(len(sheets)), FEW_PATHS):
+        found[:, at] = _support_where_made(case, sheets[at], tried[at])
+    return Trials(sheets, [ways[at] for at in tried], found, spoils)
 
 
 def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:
@@ -93,14 +97,11 @@ def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:
 
 def _making(batch: Batch, tried: Indices, paths: int) -> Walk:
     """The walk in which each sheet makes the mistake that `tried` numbers, in ascending order."""
-    runs, start = [], 0
-    for number, run in groupby(tried.tolist()):
-        way = batch.problem.graph.ways[number][1]
-        runs.append((way, slice(start, start := start + len(list(run)))))
-    return batch.walk(paths, runs)
+    ways = batch.problem.graph.ways
+    return batch.walk(paths, [ways[number][1] for number in tried.tolist()])
 
 
-def _come_near(case: Case, sheets: Indices, tried: Indices, wrong: Array) -> Flags:
+def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     """Which trials' plain results, which are `wrong`, come near a doubtful answer."""
     parts, trials = case.doubtful[:, sheets].nonzero()
     cells, answers, result = (parts, sheets[trials]), case.batch.answers, wrong[parts, trials]
@@ -112,8 +113,9 @@ def _come_near(case: Case, sheets: Indices, tried: Indices, wrong: Array) -> Fla
     unaccounted, hits = case.doubtful & ~case.fair, miss <= reach + 0.001 * size
     unaccounted[parts[hits], sheets[trials[hits]]] = False
     room = np.where(unaccounted[cells], _ROUGHLY * np.fmax(size, honest_miss / 2), _CLOSELY * size)
-    is_near: Flags = _off_the_taught_route(case.batch.problem)[tried]
-    is_near &= np.take(unaccounted.any(axis=0), sheets)
+    # The plain path cannot speak for a mistake that it does not meet on its way to the answers.
+    is_near: Flags = np.take(unaccounted.any(axis=0), sheets)
+    is_near[trials[result != plain]] = False
     is_near[trials[miss <= room + reach]] = True
     return is_near
 
@@ -125,13 +127,6 @@ def _spoiled(case: Case, sheets: Indices, wrong: Array) -> Flags:
         room = 3 * np.abs(case.plain[:, sheets] - value) + 2 * reach + 0.003 * np.abs(value)
         spoiled: Flags = np.abs(wrong - value) > room + 2 * case.stray[:, sheets]
     return spoiled
-
-
-@lru_cache(maxsize=64)
-def _off_the_taught_route(problem: Problem) -> Flags:
-    """For each way, whether the plain path never meets it, and so cannot speak for it."""
-    taught = {"x", "_t_multiplier", *problem.graph.steps(part.id for part in problem.parts)}
-    return np.array([taught.isdisjoint(way.formulas) for _, way in problem.graph.ways])
 
 
 def _support_where_made(case: Case, sheets: Indices, tried: Indices) -> Array:
@@ -169,7 +164,7 @@ def _miswritten(case: Case) -> Iterator[Trials]:
         is_rounding = (np.abs(results[0] - target.value) <= cut) & (cut > 2 * target.fine_reach)
         # A difference such as 7.4 − 7.1 honestly has only one digit.
         is_rounding &= ~case.fair[position, sheets]
-        found["too_few_digits"][position, sheets] = is_rounding * ~target.is_coarse * ALL_OR_NOTHING
+        found["too_few_digits"][position, sheets] = is_rounding * ~target.is_coarse * _ONE_DIGIT
     for name, supports in found.items():
         positions, sheets = supports.nonzero()
         alone = np.arange(len(supports))[:, None] == positions

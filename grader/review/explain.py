@@ -10,7 +10,6 @@ from grader.assignment.wording import plain_texts
 from grader.generation.variants import givens
 from grader.marking import marks as verdicts
 from grader.marking.marks import VERDICTS, ProblemMarks
-from grader.marking.replay import MANY_PATHS
 from grader.review.overview import shortened
 from grader.review.results import Results
 from grader.review.wording import count_of, standing_lines
@@ -19,6 +18,8 @@ from grader.statistics.arrays import Array
 from grader.statistics.formula import Formula
 from grader.statistics.walk import Walk
 
+_PATHS = 2048
+
 
 class _Replay(Walk):
     """The honest paths of one sheet, open to view at every step."""
@@ -26,9 +27,7 @@ class _Replay(Walk):
     def __init__(self, marks: ProblemMarks, sheet: int) -> None:
         problem, one = marks.problem, np.array([sheet])
         typed = marks.answers.take(one).carried(problem)
-        super().__init__(
-            problem.graph, givens(problem, marks.variants.take(one)), MANY_PATHS, typed
-        )
+        super().__init__(problem.graph, givens(problem, marks.variants.take(one)), _PATHS, typed)
         self.sheet = sheet
         self.typed = {name: answer.value[0] for name, answer in typed.items()}
 
@@ -157,7 +156,7 @@ def _within_tolerance(part: Part, value: float, key: float, own: float) -> str:
 
 def _route(replay: _Replay, name: str, path: int) -> Formula:
     routes = replay.graph[name].routes
-    return routes[int(paths.routes(name, MANY_PATHS, len(routes))[path])]
+    return routes[int(paths.routes(name, _PATHS, len(routes))[path])]
 
 
 def _step(replay: _Replay, name: str, path: int) -> str:
@@ -176,7 +175,7 @@ def _rounded(replay: _Replay, name: str, path: int) -> dict[str, list[str]]:
     rounded: dict[str, list[str]] = {}
     steps = list(_route(replay, name, path).parents)
     for step in (step for step in steps if replay.graph[step].routes):
-        (found, used), habit = replay.on_path(step, path), paths.habits(step, MANY_PATHS)[path]
+        (found, used), habit = replay.on_path(step, path), replay.paths.habits(step)[path, 0]
         if np.allclose(used, replay.typed.get(step, np.nan), 1e-12, 0):
             how = "as answered"
         else:

@@ -31,3 +31,11 @@ def of_students(values: Array, students: Indices | slice) -> Array:
 
 def of_paths(values: Array, paths: Indices) -> Array:
     return values if values.shape[-2] == 1 else values.take(paths, axis=-2)
+
+
+def of_cells(values: Array, cells: Indices) -> Array:
+    """`cells` is (paths, students), and counts through those two axes of `values` as one."""
+    if values.shape[-2] == 1:
+        return values
+    rows = values.shape[:-2]
+    return np.broadcast_to(values, (*rows, *cells.shape)).reshape(*rows, -1).take(cells, axis=-1)

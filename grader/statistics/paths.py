@@ -6,7 +6,6 @@ Path 0 takes the taught route, rounds nothing and uses earlier answers as they w
 """
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.statistics.arrays import Array, Flags, Indices
+from grader.statistics.arrays import Array, Flags, Indices, of_students
 from grader.statistics.numbers import power_of_ten
 
 
@@ -32,10 +31,15 @@ HABITS = (
     Habit("3 significant figures", -np.inf, 3),
     Habit("4 significant figures", -np.inf, 4),
 )
-UNROUNDED = -1
+UNROUNDED = len(HABITS)
+CHANGING = -1
+"""In place of a habit or a way of carrying: the path chooses afresh at every step."""
+EVERYONE = slice(None)
 _BLOCK = 32
 _LEADING = np.arange(-310, 310)
-_SCALES = power_of_ten(np.array([np.fmax(h.decimals, h.figures - 1 - _LEADING) for h in HABITS]))
+_SCALES = power_of_ten(
+    np.array([*(np.fmax(h.decimals, h.figures - 1 - _LEADING) for h in HABITS), 14 - _LEADING])
+)
 """By habit and by the place of a number's leading digit: what makes its kept digits whole."""
 
 
@@ -50,6 +54,10 @@ class Carry(IntEnum):
     """The right value: the answer was only copied down badly, or worked separately."""
 
 
+_CARRY_SHARES = (4, 3, 1.5, 1)
+
+
+@cache
 def _chance(step: str, count: int) -> Array:
     """From 0 to 1 for each path, spread evenly in every block so that no choice is missed."""
     digest = hashlib.shake_256(step.encode()).digest(4 * _BLOCK * -(-count // _BLOCK))
@@ -58,47 +66,20 @@ def _chance(step: str, count: int) -> Array:
     return chance
 
 
-def _pick(step: str, count: int, shares: Sequence[float]) -> Indices:
-    return np.searchsorted(np.cumsum(shares)[:-1], _chance(step, count) * sum(shares), "right")
-
-
-def _mixes(count: int) -> Flags:
-    """Half of the paths keep one habit throughout; the others change from step to step."""
-    return np.resize([True, False], count)
-
-
 @cache
-def habits(step: str, count: int, *, inner: bool = False) -> Indices:
-    """Each path's index into HABITS at this step, or UNROUNDED."""
-    number = np.arange(count)
-    mixed = _pick(f"habit {step}", count, [1] * len(HABITS))
-    habit = np.where(_mixes(count), mixed, number // 2 % len(HABITS))
-    # Most people round every named result; fewer write down the results inside a formula.
-    how_often = np.array([1, 0.7, 1, 0.4])[number // 2 % 4]
-    if inner:
-        how_often = how_often * np.array([0, 1, 0.5])[number // 2 % 3]
-    rounds = (_chance(f"rounds {step}", count) < how_often) & (number > 0)
-    return np.where(rounds, habit, UNROUNDED)
+def _pick(step: str, count: int, shares: tuple[float, ...]) -> Indices:
+    return np.searchsorted(np.cumsum(shares)[:-1], _chance(step, count) * sum(shares), "right")
 
 
 @cache
 def routes(step: str, count: int, choices: int) -> Indices:
     """Each path's route. The taught route is twice as likely as any other."""
-    route = _pick(f"route {step}", count, [2] + [1] * (choices - 1))
+    route = _pick(f"route {step}", count, (2,) + (1,) * (choices - 1)).copy()
     route[: min(count, 2)] = 0
     return route
 
 
 @cache
-def carries(step: str, count: int) -> Indices:
-    shares = [4.0, 3.0, 1.5, 1.0]
-    carry = np.where(
-        _mixes(count), _pick(f"carry {step}", count, shares), _pick("carry", count, shares)
-    )
-    carry[:2] = [Carry.TYPED, Carry.LONGER][:count]
-    return carry
-
-
 def _leanings(step: str, count: int) -> Array:
     """From -1 to 1 for each path: the side it takes in a tie, and where unseen digits lie."""
     return (2 * _chance(f"leaning {step}", count) - 1)[:, None]
@@ -118,25 +99,27 @@ def takers(step: str, count: int, choices: int) -> list[tuple[int, Takers]]:
 
 
 class Rounding:
-    """Rounds (..., paths, students), each path by its own habit."""
+    """Rounds (..., paths, students) by habits, which are (paths, 1) or (paths, students)."""
 
     def __init__(self, habit: Indices, leaning: Array) -> None:
-        self._rounds = (habit != UNROUNDED).nonzero()[0]
+        self._rounds = (habit != UNROUNDED).any(axis=1).nonzero()[0]
         self._count = len(habit)
-        self._in_scales = habit[self._rounds, None] * float(len(_LEADING)) - _LEADING[0]
+        self._in_scales = habit[self._rounds] * float(len(_LEADING)) - _LEADING[0]
         self._nudge = 1e-6 * leaning[self._rounds]
 
-    def __call__(self, values: Array) -> Array:
+    def __call__(self, values: Array, students: slice = EVERYONE) -> Array:
         if not len(self._rounds):
             return values
-        result = np.empty((*values.shape[:-2], self._count, values.shape[-1]))
+        in_scales = of_students(self._in_scales, students)
+        width = max(values.shape[-1], in_scales.shape[-1])
+        result = np.empty((*values.shape[:-2], self._count, width))
         result[...] = values
         chosen = result.take(self._rounds, axis=-2)
         # In place, because these lines are where marking spends most time.
         work = np.abs(chosen)
         work += 1e-200
         np.floor(np.log10(work, work), work)
-        work += self._in_scales
+        work += in_scales
         scale = _SCALES.take(work.astype(np.intp), mode="clip", out=work)
         chosen *= scale
         chosen += self._nudge
@@ -144,20 +127,8 @@ class Rounding:
         return result
 
 
-@cache
-def rounding_of(step: str, count: int) -> Rounding:
-    return Rounding(habits(step, count), _leanings(step, count))
-
-
-@cache
-def rounding_inside(step: str, count: int, only: Takers | None) -> Rounding:
-    """For a result within a formula."""
-    chosen = slice(None) if only is None else only.paths
-    return Rounding(habits(step, count, inner=True)[chosen], _leanings(step, count)[chosen])
-
-
 class Carrying(NamedTuple):
-    """What each path does with the student's answer to a step. Arrays are (paths, 1)."""
+    """What each path does with the student's answer to a step."""
 
     as_typed: Flags
     ignores: Flags
@@ -165,10 +136,59 @@ class Carrying(NamedTuple):
     rounding: Rounding
 
 
+class Styles(NamedTuple):
+    """How paths work throughout a sheet. Arrays are (paths, 1) or (paths, students)."""
+
+    habit: Indices
+    carry: Indices
+    rounds: Array
+    """The share of named results that it rounds."""
+    jots: Array
+    """The same for results inside a formula, which fewer people write down."""
+
+
+class Paths:
+    """What paths of these styles choose at each step."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles, self._count = styles, len(styles.habit)
+        self._roundings: dict[tuple[str, bool, Takers | None], Rounding] = {}
+        self._carryings: dict[str, Carrying] = {}
+
+    def habits(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Indices:
+        """Each path's index into HABITS at this step, or UNROUNDED."""
+        at, styles = EVERYONE if only is None else only.paths, self._styles
+        usual, share = styles.habit[at], (styles.jots if inner else styles.rounds)[at]
+        afresh = _pick(f"habit {step}", self._count, (1,) * len(HABITS))[at, None]
+        rounds = _chance(f"rounds {step}", self._count)[at, None] < share
+        return np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
+
+    def rounding(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Rounding:
+        if (step, inner, only) not in self._roundings:
+            leaning = _leanings(step, self._count)[EVERYONE if only is None else only.paths]
+            habit = self.habits(step, inner=inner, only=only)
+            self._roundings[step, inner, only] = Rounding(habit, leaning)
+        return self._roundings[step, inner, only]
+
+    def carrying(self, step: str) -> Carrying:
+        if step not in self._carryings:
+            afresh = _pick(f"carry {step}", self._count, _CARRY_SHARES)[:, None]
+            carry = np.where(self._styles.carry == CHANGING, afresh, self._styles.carry)
+            as_typed, leaning = carry == Carry.TYPED, _leanings(step, self._count)
+            again = np.where(carry >= Carry.ROUNDED_AGAIN, self.habits(step), UNROUNDED)
+            self._carryings[step] = Carrying(
+                as_typed, carry == Carry.IGNORED, leaning * ~as_typed, Rounding(again, leaning)
+            )
+        return self._carryings[step]
+
+
 @cache
-def carrying(step: str, count: int) -> Carrying:
-    carry, leaning = carries(step, count), _leanings(step, count)
-    again = np.where(carry >= Carry.ROUNDED_AGAIN, habits(step, count), UNROUNDED)
-    as_typed = carry[:, None] == Carry.TYPED
-    ignores = carry[:, None] == Carry.IGNORED
-    return Carrying(as_typed, ignores, leaning * ~as_typed, Rounding(again, leaning))
+def assorted(count: int) -> Paths:
+    """The same for every student. Half keep to one habit; the others change from step to step."""
+    number = np.arange(count)[:, None]
+    changes, pair = number % 2 == 0, number // 2
+    carry = np.where(changes, CHANGING, _pick("carry", count, _CARRY_SHARES)[:, None])
+    carry[:2, 0] = [Carry.TYPED, Carry.LONGER][:count]
+    rounds = np.array([1, 0.7, 1, 0.4])[pair % 4] * (number > 0)
+    jots = rounds * np.array([0, 1, 0.5])[pair % 3]
+    return Paths(Styles(np.where(changes, CHANGING, pair % len(HABITS)), carry, rounds, jots))

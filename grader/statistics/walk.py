@@ -1,15 +1,16 @@
 """One walk over the graph for a batch of students: the key, honest work, or a mistake."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from grader.statistics import paths
-from grader.statistics.arrays import Array, Flags, Indices, of_paths, of_students
+from grader.statistics.arrays import Array, Flags, Indices, of_cells, of_paths, of_students
 from grader.statistics.formula import Formula
 from grader.statistics.graph import Graph
-from grader.statistics.paths import Takers
+from grader.statistics.paths import EVERYONE, Paths, Takers
 from grader.statistics.quantity import Quantity, Way
 
 Given = Mapping[str, Array]
@@ -54,6 +55,7 @@ class Walk:
         self._given = given
         self._is_key = path_count == 0
         self._count = max(path_count, 1)
+        self.paths = paths.assorted(self._count)
         self._answers = answers or {}
         self._wrong: dict[str, list[tuple[Formula, slice]]] = {}
         for way, students in mistakes:
@@ -70,6 +72,28 @@ class Walk:
                 if way.formulas.keys().isdisjoint({name, *self.graph.ancestors[name]}):
                     shared[name] = values
         return wrong
+
+    def branch(self, sources: Indices, going_on: Paths, towards: Collection[str]) -> None:
+        """Each path takes over the working so far of another, which (paths, students) give.
+
+        Only what is needed on the way `towards` some quantities is kept.
+        """
+        self.paths, cells = going_on, sources * self.students + np.arange(self.students)
+        needed = set(towards)
+        for name in reversed(self.graph.quantities):
+            if name in needed and name not in self._results and name not in self._carried:
+                needed.update(self.graph[name].parents)
+                needed.update(*(wrong.parents for wrong, _ in self._wrong.get(name, ())))
+        self._results = {
+            name: of_cells(values, cells)
+            for name, values in self._results.items()
+            if name in needed and (name not in self._carried or name in towards)
+        }
+        self._carried = {
+            name: of_cells(values, cells)
+            for name, values in self._carried.items()
+            if name in needed
+        }
 
     def __getitem__(self, name: str) -> Array:
         """What path 0 finds for a quantity: (students,), or (rows, students) for a column."""
@@ -147,15 +171,18 @@ class Walk:
             def value(parent: str, students: slice = students) -> Array:
                 return of_students(right if parent == name else source(parent), students)
 
+            jot = partial(self._jot, students=students)
             result[..., students] = formula.evaluate(
-                _Scope(value) if is_given else _Scope(value, self._jot)
+                _Scope(value) if is_given else _Scope(value, jot)
             )
         return result
 
-    def _jot(self, step: str, value: Array, takers: Takers | None = None) -> Array:
+    def _jot(
+        self, step: str, value: Array, takers: Takers | None = None, students: slice = EVERYONE
+    ) -> Array:
         if self._count == 1 or (value.ndim == 3 and len(value) > LONGEST_HAND_TABLE):
             return value
-        return paths.rounding_inside(step, self._count, takers)(value)
+        return self.paths.rounding(step, inner=True, only=takers)(value, students)
 
     def _carry(self, name: str) -> Array:
         """What later steps use: the result as rounded, or the student's own answer."""
@@ -174,17 +201,17 @@ class Walk:
         quantity, result = self.graph[name], self._result(name)
         if self._count == 1 or quantity.exact or not quantity.routes:
             return result
-        rounded = paths.rounding_of(name, self._count)(result)
+        rounded = self.paths.rounding(name)(result)
         if (later := self._answers.get(quantity.early_form_of)) is None:
             return rounded
         # Only as a rounding of this result, or two wrong answers could vouch for each other.
-        as_typed = later.agrees_with(result) & paths.carrying(name, self._count).as_typed
+        as_typed = later.agrees_with(result) & self.paths.carrying(name).as_typed
         return np.where(as_typed, later.value, rounded)
 
     def _answered(self, name: str, typed: Typed) -> Array:
         if self._count == 1:
             return typed.value[None]
-        result, carrying = self._result(name), paths.carrying(name, self._count)
+        result, carrying = self._result(name), self.paths.carrying(name)
         keeps = (typed.agrees_with(result) & ~carrying.as_typed) | carrying.ignores
         own = np.where(keeps, result, typed.value + carrying.unseen_digits * typed.half_step)
         return own if self.graph[name].exact else carrying.rounding(own)

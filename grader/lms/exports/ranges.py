@@ -8,7 +8,7 @@ from grader.assignment.model import Part, Problem
 from grader.generation.variants import Variants, givens
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.numbers import magnitude, power_of_ten
-from grader.statistics.paths import HABITS, Rounding
+from grader.statistics.paths import UNROUNDED, Rounding
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import Walk
 
@@ -58,7 +58,7 @@ def _as_typed(part: Part, results: Array) -> Ranges:
     """The span of (paths, variants) results, however the last step is rounded."""
     ends = np.array([np.fmin.reduce(results), np.fmax.reduce(results)])[:, None]
     if not part.quantity.exact:
-        habits = np.arange(-1, len(HABITS))
+        habits = np.arange(UNROUNDED + 1)[:, None]
         either_way = [Rounding(habits, np.full((len(habits), 1), s))(ends) for s in (-1, 1)]
         as_software = [np.round(ends, 3)] if part.quantity.p_value else []
         ends = np.concatenate(either_way + as_software, axis=1)

@@ -43,10 +43,6 @@ DECLARATIONS: list[Declaration] = [
         way(_SWAPPED, x="y", y="x", x_observed="y_observed", y_observed="x_observed"),
         way(_SWAPPED, x="y", y="x"),
         way(_SWAPPED, slope="sxy / syy", intercept="x_mean - slope * y_mean"),
-        way(
-            f"You divided by $S_{{yy}}$, as if $y$ explained $x$. Use {_OWN_SLOPE}.",
-            slope="sxy / syy",
-        ),
         common=True,
     ),
     mistake(
@@ -56,8 +52,13 @@ DECLARATIONS: list[Declaration] = [
         way(
             f"You multiplied $r$ by $s_x / s_y$. The slope is in units of $y$ per unit of $x$, so "
             f"${_B}" + r" = r\,s_y / s_x = {{ sxy / sxx }}$.",
-            slope="sxy / sqrt(sxx * syy) * sx / sy",
+            slope="_r * sx / sy",
         ),
+        way(
+            f"You divided by $S_{{yy}}$, which comes to $r s_x / s_y$. Use {_OWN_SLOPE}.",
+            slope="sxy / syy",
+        ),
+        common=True,
     ),
     mistake(
         "run_over_rise",

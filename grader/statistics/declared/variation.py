@@ -58,10 +58,13 @@ DECLARATIONS: list[Declaration] = [
         "residuals_not_squared",
         "did not square the residuals",
         "Square each residual before adding. Unsquared, they always add up to zero.",
-        way(
-            "You added the residuals without squaring them, and they always cancel. "
-            "Square each one first.",
-            sse="sum(y - (intercept + slope * x))",
+        *(
+            way(
+                "You added the residuals without squaring them, and they always cancel. "
+                "Square each one first.",
+                sse=wrong,
+            )
+            for wrong in ("sum(y - (intercept + slope * x))", "0")
         ),
         way(
             "You added the sizes of the residuals. SSE adds their squares.",
