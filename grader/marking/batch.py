@@ -16,8 +16,8 @@ from grader.statistics.quantity import Way
 from grader.statistics.walk import Given, Walk
 
 FEW_PATHS = 32
-_NUMBERS_AT_ONCE = 36_000
-"""Paths × sheets in one walk: enough to hide Python's cost, and few enough for a cache."""
+_NUMBERS_AT_ONCE = 100_000
+"""Paths × sheets in one walk: enough for threads to overlap, and few enough to spare memory."""
 _CELLS_AT_ONCE = 3_000_000
 """The same times the rows of data, which bounds the memory."""
 
@@ -36,7 +36,7 @@ class Batch:
 
     def take(self, sheets: Indices) -> "Batch":
         given = {name: of_students(values, sheets) for name, values in self.given.items()}
-        given["x"] = self.given["x"][..., sheets]  # It tells a walk how many students there are.
+        given["x"] = self.given["x"].take(sheets, axis=-1)  # It tells a walk how many there are.
         return Batch(self.problem, given, self.expected[:, sheets], self.answers.take(sheets))
 
     def pieces(self, sheets: Indices, paths: int) -> Iterator[Indices]:
@@ -108,11 +108,13 @@ class Batch:
 
     def downstream_of(self, cells: Flags) -> Flags:
         """The cells whose working may pass through one of these."""
-        return (builds_on(self.problem) @ cells.astype(np.float32)) > 0
+        # On floats this would wake BLAS, whose idle threads then spin and hold up ours.
+        reached: Flags = builds_on(self.problem) @ cells
+        return reached
 
 
 @lru_cache(maxsize=64)
-def builds_on(problem: Problem) -> Array:
-    """(parts, parts): 1 where some route to the row's part passes through the column's."""
+def builds_on(problem: Problem) -> Flags:
+    """(parts, parts): whether some route to the row's part passes through the column's."""
     ancestors, parts = problem.graph.ancestors, problem.parts
-    return np.array([[b.id in ancestors[a.id] for b in parts] for a in parts], dtype=np.float32)
+    return np.array([[b.id in ancestors[a.id] for b in parts] for a in parts])

@@ -91,7 +91,7 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
     enough = _enough(batch, is_open)
     findings: dict[int, list[Finding]] = {}
     if (doubtful := is_open & ~settled & ~is_choice & ~is_wide).any():
-        case = Case(batch, doubtful, honest >= FAIR, plain, walk, stray, is_near, enough)
+        case = Case(batch, doubtful, honest, plain, walk, stray, is_near, enough)
         honest, findings = _resolve(case, honest)
     return np.where(settled, np.inf, honest * (honest >= enough)), findings
 

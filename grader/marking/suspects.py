@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.marking.batch import FEW_PATHS, Batch
-from grader.marking.support import MOST_STRAY, support, usual_stray
+from grader.marking.support import FAIR, MOST_STRAY, support, usual_stray
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way
@@ -40,8 +40,8 @@ class Trials(NamedTuple):
 class Case(NamedTuple):
     batch: Batch
     doubtful: Flags
-    fair: Flags
-    """The answers for which honest work gives fair support."""
+    support: Array
+    """From a few honest paths."""
     plain: Array
     """What the taught working gives from the sheets' own answers."""
     honest: Walk
@@ -69,7 +69,9 @@ def wrong_formulas(case: Case) -> Trials:
     ]
     rows, sheets = np.nonzero(np.reshape(could_show, (-1, len(batch))))
     tried = np.array(numbers, dtype=np.intp)[rows]
-    wrong = batch.first_path(_making(batch.take(sheets), tried, 1))
+    wrong = np.empty((len(case.doubtful), len(sheets)))
+    for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
+        wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
     kept = _come_near(case, sheets, wrong)
     sheets, tried, spoils = sheets[kept], tried[kept], _spoiled(case, sheets[kept], wrong[:, kept])
     found = np.zeros(spoils.shape)
@@ -108,14 +110,15 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     value, reach, plain = answers.value[cells], answers.reach[cells], case.plain[cells]
     with np.errstate(invalid="ignore"):
         size, honest_miss = np.abs(value), np.abs(plain - value)
-        miss = np.where(result != plain, np.abs(result - value), np.inf)
+        is_changed = ~np.isclose(result, plain, rtol=1e-9, atol=0, equal_nan=True)
+        miss = np.where(is_changed, np.abs(result - value), np.inf)
     # Where there is a good account of an answer already, only a close rival is worth more paths.
-    unaccounted, hits = case.doubtful & ~case.fair, miss <= reach + 0.001 * size
+    unaccounted, hits = case.doubtful & (case.support < FAIR), miss <= reach + 0.001 * size
     unaccounted[parts[hits], sheets[trials[hits]]] = False
     room = np.where(unaccounted[cells], _ROUGHLY * np.fmax(size, honest_miss / 2), _CLOSELY * size)
     # The plain path cannot speak for a mistake that it does not meet on its way to the answers.
     is_near: Flags = np.take(unaccounted.any(axis=0), sheets)
-    is_near[trials[result != plain]] = False
+    is_near[trials[is_changed]] = False
     is_near[trials[miss <= room + reach]] = True
     return is_near
 
@@ -163,7 +166,7 @@ def _miswritten(case: Case) -> Iterator[Trials]:
         cut = batch.answers.step[position, sheets] / 2
         is_rounding = (np.abs(results[0] - target.value) <= cut) & (cut > 2 * target.fine_reach)
         # A difference such as 7.4 − 7.1 honestly has only one digit.
-        is_rounding &= ~case.fair[position, sheets]
+        is_rounding &= case.support[position, sheets] < FAIR
         found["too_few_digits"][position, sheets] = is_rounding * ~target.is_coarse * _ONE_DIGIT
     for name, supports in found.items():
         positions, sheets = supports.nonzero()

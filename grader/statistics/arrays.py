@@ -26,7 +26,10 @@ def as_number(values: Any) -> Array:
 
 
 def of_students(values: Array, students: Indices | slice) -> Array:
-    return values if values.shape[-1] == 1 else values[..., students]
+    if values.shape[-1] == 1:
+        return values
+    # Indexing with an array would lay a column out by student, which slows every later step.
+    return values[..., students] if isinstance(students, slice) else values.take(students, axis=-1)
 
 
 def of_paths(values: Array, paths: Indices) -> Array:

@@ -32,9 +32,9 @@ def _once_each(slow: Callable[[Array, Array], Any], values: Array, df: Array) ->
     """`slow(df, values)`. Paths and trials ask for the same value many times over."""
     if np.size(values) <= _FEW and np.size(df) <= _FEW:
         return slow(df, values)
-    values, df = np.broadcast_arrays(values, df)
     distinct, position = np.unique(values, return_inverse=True)
-    usual_df, position = np.empty(len(distinct)), position.reshape(values.shape)
+    values, df, position = np.broadcast_arrays(values, df, position.reshape(np.shape(values)))
+    usual_df = np.empty(len(distinct))
     usual_df[position] = df
     results, is_other = slow(usual_df, distinct)[position], usual_df[position] != df
     results[is_other] = slow(df[is_other], values[is_other])
