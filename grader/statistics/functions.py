@@ -1,6 +1,6 @@
 """The functions that a formula may call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,9 +11,12 @@ from grader.statistics import residuals
 from grader.statistics.arrays import Array
 from grader.statistics.numbers import magnitude, power_of_ten
 
-# The rows beyond 30 that printed t tables have. Tables differ, so both kinds are here.
-_SHORT_TABLE = np.array([*range(1, 31), 40, 60, 120, 1e9])
-_LONG_TABLE = np.array([*range(1, 31), 40, 50, 60, 80, 100, 1000, 1e9])
+_ROWS_BEYOND_30 = {
+    "long": (40, 50, 60, 80, 100, 1000),
+    "short": (40, 60, 120),
+    "fine": (35, 40, 45, 50, 60, 70, 80, 90, 100, 120),
+}
+"""Printed t tables differ in these."""
 _FEW = 32
 
 
@@ -41,14 +44,18 @@ def _once_each(slow: Callable[[Array, Array], Any], values: Array, df: Array) ->
     return results
 
 
-def _row_below(df: Array) -> Any:
-    return _LONG_TABLE[np.maximum(np.searchsorted(_LONG_TABLE, df, side="right") - 1, 0)]
+def _table_rows() -> Iterator[tuple[str, Callable[[Array], Any]]]:
+    """Each way of choosing a printed table's row for some degrees of freedom."""
+    for name, beyond in _ROWS_BEYOND_30.items():
+        rows = np.array([*range(1, 31), *beyond, 1e9])
+        # Critical values are nearly linear in 1/df, which is how a reader judges nearness.
+        midpoints = 2 / (1 / rows[:-1] + 1 / rows[1:])
+        for choice, steps in (("lower", rows[1:]), ("nearest", midpoints)):
+            yield f"{choice}_row_of_{name}_table", partial(_row, rows, steps)
 
 
-def _nearest_row(table: Array) -> Callable[[Array], Any]:
-    # Critical values are nearly linear in 1/df, which is how a reader judges nearness.
-    midpoints = 2 / (1 / table[:-1] + 1 / table[1:])
-    return lambda df: table[np.searchsorted(midpoints, df)]
+def _row(rows: Array, steps: Array, df: Array) -> Any:
+    return rows[np.searchsorted(steps, df, side="right")]
 
 
 def _from_mean(values: Array, column: Array) -> Any:
@@ -84,6 +91,7 @@ def _summary(apply: Callable[..., Any], tex: str, arguments: int = 1) -> Functio
     return Function(apply, arguments, tex, of_column=True, columns=tuple(range(arguments)))
 
 
+TABLE_ROWS = dict(_table_rows())
 FUNCTIONS = {
     "sqrt": Function(np.sqrt, 1, r"\sqrt{#1}"),
     "abs": Function(np.abs, 1, r"\left|#1\right|"),
@@ -115,7 +123,5 @@ FUNCTIONS = {
     "t_quantile": Function(partial(_once_each, special.stdtrit), 2, r"t_{#1;\,#2}"),
     "z_above": Function(lambda z: special.ndtr(-z), 1, r"P(Z > #1)"),
     "z_quantile": Function(special.ndtri, 1, r"z_{#1}"),
-    "table_row_below": Function(_row_below, 1, "#1"),
-    "nearest_short_table_row": Function(_nearest_row(_SHORT_TABLE), 1, "#1"),
-    "nearest_long_table_row": Function(_nearest_row(_LONG_TABLE), 1, "#1"),
+    **{name: Function(row, 1, "#1") for name, row in TABLE_ROWS.items()},
 }

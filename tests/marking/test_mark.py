@@ -60,6 +60,7 @@ def test_each_printed_answer_is_correct_with_no_step_asked(mark, part):
         ("prediction", "59.84", "intercept_left_out"),
         ("p_value", ".000", "p_zero"),
         ("f", "15.743", "f_ratio"),
+        ("sse", "0", "residuals_not_squared"),
     ],
 )
 def test_a_mistake_is_named_and_costs_once(mark, with_steps, part, text, mistake):
@@ -101,6 +102,21 @@ def test_a_lone_answer_that_needs_freak_rounding_is_wrong_among_exact_ones(mark)
 def test_other_routes_and_coarse_rounding_are_honest(mark, part, text):
     """2631.69 is 9 × 17.1², from a calculator's standard deviation to three figures."""
     assert mark(SUMS | PRINTED | {part: text})[part].verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("n", "text", "verdict"),
+    [
+        (50, "2.021", "correct"),  # The rows for 40, 45 and 50 stand in for 48.
+        (50, "2.014", "correct"),
+        (50, "2.009", "correct"),
+        (57, "2.021", "correct"),  # In a short table, the row before 55 is 40.
+        (50, "2.042", "incorrect"),  # The row for 30 is no neighbour.
+        (20, "2.086", "incorrect"),  # Every table has a row for 18.
+    ],
+)
+def test_a_neighbouring_row_serves_where_a_printed_table_lacks_one(mark, n, text, verdict):
+    assert mark({"t_critical": text}, n=n)["t_critical"].verdict == verdict
 
 
 def test_a_number_may_be_rounded_twice(mark):
@@ -154,6 +170,19 @@ def test_swapped_variables_are_one_mistake(mark):
     marks = mark(swapped | {"slope": "0.7857", "intercept": "6.695", "r": "0.9697"})
     assert {each.mistake for each in marks.values()} == {"swapped_variables", ""}
     assert mark.sheet.points == 7
+
+
+@pytest.mark.parametrize(
+    ("intercept", "mistake"), [("6.695", "swapped_variables"), ("9.016", "deviations_inverted")]
+)
+def test_the_intercept_tells_two_causes_of_one_slope_apart(mark, intercept, mistake):
+    assert mark({"slope": "0.7857", "intercept": intercept})["slope"].mistake == mistake
+
+
+@pytest.mark.parametrize(("text", "mistake"), [("p > .5", "wrong_side"), ("p > .05", "")])
+def test_only_a_narrow_bound_names_a_mistake(mark, text, mistake):
+    found = mark({"t": "11.22", "p_value": text})["p_value"]
+    assert (found.verdict, found.mistake) == ("incorrect", mistake)
 
 
 def test_answers_in_each_other_s_boxes(mark):

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from grader.statistics.declared.sums import SPREAD
+from grader.statistics.functions import TABLE_ROWS
 from grader.statistics.quantity import Declaration, Limits, Way, mistake, more_ways, quantity, way
 
 _SE = "{{ se_slope.symbol }}"
@@ -31,9 +32,8 @@ _BEYOND = {Alternative.TWO_SIDED: "abs(t)", Alternative.GREATER: "t", Alternativ
 
 def table_routes(area: str) -> list[str]:
     """A t quantile from software, or from a printed table that may lack the row."""
-    rows = ("table_row_below", "nearest_short_table_row", "nearest_long_table_row")
-    printed = [f"round(t_quantile({area}, {row}(df_error)), 3)" for row in rows]
-    return [f"t_quantile({area}, df_error)", *printed]
+    printed = f"round(t_quantile({area}, _table_row), 3)"
+    return [f"t_quantile({area}, df_error)", *[printed] * 3]  # Most people use a table.
 
 
 def wrong_df_ways(**formulas: str) -> list[Way]:
@@ -208,6 +208,13 @@ def tests(alternative: Alternative, *, zero_null: bool) -> list[Declaration]:
                 "zero. Write $p < .001$.",
                 p_value="0 if p_value < 0.0005 else p_value",
             ),
+        ),
+        quantity(
+            "_table_row",
+            "row of a printed t table",
+            "df",
+            *(f"{row}(df_error)" for row in TABLE_ROWS),
+            exact=True,
         ),
         quantity("t_critical", "critical value", "t^*", *table_routes(area), limits=CRITICAL),
         mistake(
