@@ -107,10 +107,11 @@ def _undo(out: Path, plan: Path) -> None:
     plan.unlink()
 
 
-def write_durably(path: Path, content: str | bytes) -> None:
+def write_durably(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Replace one file, such that a crash or a power cut leaves the old one or the new."""
     temporary = path.with_name(f"{_STAGING}{secrets.token_hex(8)}")
     try:
+        temporary.touch(0o600 if private else 0o666)
         with temporary.open("wb") as file:
             with suppress(OSError):
                 shutil.copymode(path, temporary)

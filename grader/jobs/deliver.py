@@ -100,8 +100,7 @@ def _secret(assignment: Assignment) -> bytes:
     """Random, since the seed may be known. It is kept so that links go on working."""
     path = assignment.path.with_name(f"{assignment.id}.links.key")
     if not path.exists():
-        write_durably(path, secrets.token_hex(_SECRET_BYTES))
-        path.chmod(0o600)
+        write_durably(path, secrets.token_hex(_SECRET_BYTES), private=True)
     if len(secret := path.read_bytes().strip()) != 2 * _SECRET_BYTES:
         raise GraderError(f"{path} is damaged. Restore it, or delete it and send out new links.")
     return secret

@@ -61,8 +61,7 @@ def back_up(configs: Sequence[Path], target: Path | None, url: str) -> tuple[Pat
         for assignment, paths in sources.items():
             for path in filter(Path.exists, paths):
                 archive.write(path, f"{assignment}/{path.name}")
-    write_durably(target, content.getvalue())
-    target.chmod(0o600)
+    write_durably(target, content.getvalue(), private=True)
     return target, attempts
 
 

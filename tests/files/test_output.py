@@ -110,9 +110,10 @@ def test_a_file_in_place_of_a_folder_is_a_refusal(out):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_a_private_file_stays_private(out):
-    (out / "pages/a").chmod(0o600)
-    write_durably(out / "pages/a", "new")
-    assert (out / "pages/a").stat().st_mode & 0o777 == 0o600
+    write_durably(out / "secret", "old", private=True)
+    assert (out / "secret").stat().st_mode & 0o777 == 0o600
+    write_durably(out / "secret", "new")
+    assert (out / "secret").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("last_move", range(5))
