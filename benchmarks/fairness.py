@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -216,9 +217,20 @@ def _within(text: str, key: float, absolute: float, relative: float) -> bool:
     return bool(text) and abs(float(text) - key) <= absolute + relative * abs(key)
 
 
-def _is_large(attempt: Attempt) -> bool:
-    pairs = [(attempt.answers[part], attempt.honest[part]) for part in attempt.changed]
-    return any("p" in new + old or not _within(new, float(old), 0, 0.01) for new, old in pairs)
+def _is_large(case: Case) -> bool:
+    """Whether a number is over 1 %, and over a last digit, from the key and from honest work."""
+    for part in case.attempt.changed:
+        typed, honest = case.attempt.answers[part], case.attempt.honest[part]
+        if typed and "p" not in typed:
+            number, key = Decimal(typed), case.task.exact.result(part)
+            digit = 10.0 ** min(number.as_tuple().exponent, number.adjusted() - 1) * bool(number)
+            gaps = (
+                (abs(float(number) - to), to)
+                for to in (key, key if "p" in honest else float(honest))
+            )
+            if all(gap > max(0.01 * abs(to), 1.0001 * digit) for gap, to in gaps):
+                return True
+    return False
 
 
 def _measure(kind: str, case: Case) -> Iterator[tuple[str, str, float]]:
@@ -227,7 +239,7 @@ def _measure(kind: str, case: Case) -> Iterator[tuple[str, str, float]]:
         named = any(mark.mistake for mark in marks if mark.part == attempt.first)
         yield "random", MARKING, named
         return
-    large = kind == "mistake" and _is_large(attempt)
+    large = kind == "mistake" and _is_large(case)
     losses = {MARKING: case.sheet.max_points - case.sheet.points}
     for rule, tolerance in TOLERANCES.items():
         losses[rule] = sum(

@@ -18,7 +18,7 @@ from grader.statistics.arrays import Array
 from grader.statistics.formula import Formula
 from grader.statistics.walk import Walk
 
-_PATHS = 2048
+_PATHS = 384
 
 
 class _Replay(Walk):
@@ -144,7 +144,10 @@ def _working(marks: ProblemMarks, at: int, replay: _Replay) -> Iterator[str]:
         if matching and not (
             is_credited or marks.withheld[at, sheet] or marks.impossible[at, sheet]
         ):
-            yield f"But only {len(matching)} of {len(misses)} ways of working do."
+            yield (
+                f"But only {len(matching)} of {len(misses)} ways of working do, "
+                "and an error fits the sheet as a whole better."
+            )
 
 
 def _within_tolerance(part: Part, value: float, key: float, own: float) -> str:

@@ -10,13 +10,15 @@ from benchmarks import fairness
 from benchmarks.simulated_students import answer
 from benchmarks.student_working import Task
 
+LAYOUTS = ["all steps", "all steps, shared x", "final results"]
+
 
 @pytest.fixture(scope="module")
 def results():
-    return fairness.run(240, seed=7, layouts=["all steps", "all steps, shared x"])
+    return fairness.run(240, seed=7, layouts=LAYOUTS)
 
 
-@pytest.mark.parametrize("layout", ["all steps", "all steps, shared x"])
+@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
     ("figure", "low", "high"),
     [
@@ -35,7 +37,7 @@ def test_figures(results, layout, figure, low, high):
 
 def test_a_sheet_gets_the_same_marks_alone_as_in_a_class(mark):
     assignment = mark.load(fairness.FINAL_RESULTS, n=10)
-    ids, rng = [f"s{number}" for number in range(40)], Random(3)
+    ids, rng = [f"s{number}" for number in range(120)], Random(3)
     issued, typed = grader.draw(assignment, ids), {}
     for row, student in enumerate(ids):
         data = issued["p"]
