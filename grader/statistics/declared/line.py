@@ -49,14 +49,13 @@ DECLARATIONS: list[Declaration] = [
         "deviations_inverted",
         "turned the ratio of standard deviations upside down",
         f"The slope is in units of $y$ per unit of $x$, so $s_y$ is on top: ${_B} = r s_y / s_x$.",
-        way(
-            f"You multiplied $r$ by $s_x / s_y$. The slope is in units of $y$ per unit of $x$, so "
-            f"${_B}" + r" = r\,s_y / s_x = {{ sxy / sxx }}$.",
-            slope="_r * sx / sy",
-        ),
-        way(
-            f"You divided by $S_{{yy}}$, which comes to $r s_x / s_y$. Use {_OWN_SLOPE}.",
-            slope="sxy / syy",
+        *(
+            way(
+                r"Your slope is $r\,s_x / s_y$, which is the same as $S_{xy} / S_{yy}$. A slope is "
+                f"in units of $y$ per unit of $x$, so divide by the spread of $x$: {_OWN_SLOPE}.",
+                slope=wrong,
+            )
+            for wrong in ("_r * sx / sy", "sxy / syy")
         ),
         common=True,
     ),
