@@ -40,6 +40,17 @@ _WITH_STEPS = _Effort(64, 1024, 0.003, 4, 2, despite_errors=False)
 _WITHOUT_STEPS = _Effort(256, 2048, 0.0001, 2, 3, despite_errors=True)
 
 
+class _Retraced(NamedTuple):
+    own: Array
+    """(parts, sheets): the honest support."""
+    rivals: Indices
+    """The trials that were retraced."""
+    found: Array
+    """(parts, rivals): their support."""
+    odds: Array
+    """Their log odds against honest work, over the whole sheet."""
+
+
 def closer_look(
     case: Case, honest: Array, formulas: Trials, others: Sequence[Trials]
 ) -> tuple[Array, Trials]:
@@ -58,7 +69,8 @@ def closer_look(
     contested &= may_be_right | (effort.despite_errors & is_open & (case.is_near | is_possible))
     if not contested.any():
         return honest, formulas
-    return _retrace_contests(case, contested, may_be_right, honest, formulas)
+    retraced = _retrace_contests(case, contested, may_be_right, honest, formulas)
+    return _combined(case, contested, may_be_right, honest, formulas, retraced)
 
 
 def _effort(problem: Problem) -> _Effort:
@@ -68,10 +80,10 @@ def _effort(problem: Problem) -> _Effort:
 
 def _retrace_contests(
     case: Case, contested: Flags, may_be_right: Flags, honest: Array, tried: Trials
-) -> tuple[Array, Trials]:
+) -> _Retraced:
     batch, effort = case.batch, _effort(case.batch.problem)
-    own, is_retraced = np.zeros(honest.shape), np.asarray(contested.any(axis=0))
-    own[:, is_retraced] = _retraced(batch, is_retraced.nonzero()[0], effort.paths)
+    own, chosen = np.zeros(honest.shape), np.flatnonzero(contested.any(axis=0))
+    own[:, chosen] = _retraced(batch, chosen, effort.paths)
     to_beat = np.fmax(2, np.fmin(honest, own) / 2)[:, tried.sheets]
     threatens = contested[:, tried.sheets] & (tried.support > to_beat)
     rivals = _likeliest(tried, honest, np.flatnonzero(threatens.any(axis=0)), effort.rivals)
@@ -89,13 +101,38 @@ def _retrace_contests(
     own[:, in_danger] = _retraced(batch, in_danger.nonzero()[0], effort.most_paths)
     close = np.flatnonzero(in_danger[sheets] & (odds() == np.clip(odds(), *_STILL_OPEN)))
     found[:, close] = _retraced(batch, sheets[close], effort.most_paths, [ways[at] for at in close])
+    return _Retraced(own, rivals, found, odds())
 
-    support, overall = tried.support.copy(), np.where(is_retraced[tried.sheets], -np.inf, np.nan)
+
+def _combined(
+    case: Case,
+    contested: Flags,
+    may_be_right: Flags,
+    honest: Array,
+    tried: Trials,
+    retraced: _Retraced,
+) -> tuple[Array, Trials]:
+    own, rivals, found, odds = retraced
+    sheets, support = tried.sheets[rivals], tried.support.copy()
     # Where a mistake gave next to no support on its own, the answer is out of its reach.
     support[:, rivals] = np.fmax(support[:, rivals], found * (support[:, rivals] > 2 * ENOUGH))
-    overall[rivals] = odds()
-    honest = np.where(contested, own + _FOR_WORK_APART * honest, honest)
+    in_context = np.where(contested, own + _FOR_WORK_APART * honest, honest)
+    is_wrong = case.doubtful & (in_context < case.enough)
+    # An error throws the paths off. They may then speak for other answers, but not against them.
+    is_spared = _after(case.batch, is_wrong) | ~may_be_right
+    honest = np.where(is_spared, np.fmax(in_context, honest), in_context)
+    is_its_doing = (is_wrong[:, sheets] & (support[:, rivals] > FAIR)).any(axis=0)
+    decides = may_be_right[sheets] | is_its_doing | (odds < _IN_DANGER)
+    overall = np.where(contested[:, tried.sheets].any(axis=0), -np.inf, np.nan)
+    overall[rivals] = np.where(decides, odds, np.nan)
     return honest, tried._replace(support=support, overall=overall)
+
+
+def _after(batch: Batch, cells: Flags) -> Flags:
+    """The cells that are worked later than one of these."""
+    order, later = batch.working_order, np.zeros(cells.shape, dtype=bool)
+    later[order[1:]] = np.logical_or.accumulate(cells[order[:-1]])
+    return later
 
 
 def _likeliest(tried: Trials, honest: Array, among: Indices, count: int) -> Indices:

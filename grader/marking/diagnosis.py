@@ -69,10 +69,10 @@ def _weighed(
     explains = (odds > _EXPLAINS) | (is_borne_out & (odds > 0) & (odds == odds.max(axis=0)))
     is_wrong = explains & ~plausible
     # What follows from a wrong answer as it stands says nothing about how that came about.
-    explains &= (honest < FAIR) | ~batch.downstream_of(is_wrong)
-    total = (odds * explains).sum(axis=0) + _against(batch, trials, explains)
+    odds *= explains & ((honest < FAIR) | ~batch.downstream_of(is_wrong))
+    total = odds.sum(axis=0) + _against(batch, trials, explains)
     # On the best answer alone, because one rounding of a margin moves both ends of an interval.
-    overrules = np.isnan(trials.overall) & ((odds * explains).max(axis=0) > _TO_OVERRULE)
+    overrules = np.isnan(trials.overall) & (odds.max(axis=0) > _TO_OVERRULE)
     convincing = is_borne_out | ((is_wrong.any(axis=0) | overrules) & (total > _TO_NAME))
     return explains, total, convincing & explains.any(axis=0)
 
@@ -119,7 +119,7 @@ def _likeliest(suspects: list[_Suspect], working_order: list[int]) -> Iterator[F
                 other.mistake
                 for other in suspects
                 if other.mistake is not best.mistake
-                and other.parts == best.parts
+                and not set(other.parts).isdisjoint(best.parts)
                 and other.log_odds > best.log_odds - _CLOSE_SECOND
                 and (other.way.formulas or not best.way.formulas)
             )

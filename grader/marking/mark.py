@@ -71,7 +71,7 @@ def _mark_problem(
     answers = read_answers(problem, variants, texts, expected)
     batch = Batch(problem, given, expected, answers)
     result = replay(batch, progress)
-    impossible = _impossible(batch) & ~(result.on_key & _within_limits(batch))
+    impossible = _impossible(batch, result)
     wrong, follows, adrift, withheld = _judge(
         batch, variants, result, impossible | _vague_bounds(batch)
     )
@@ -126,10 +126,13 @@ def _within_limits(batch: Batch) -> Flags:
     return within
 
 
-def _impossible(batch: Batch) -> Flags:
+def _impossible(batch: Batch, result: Replay) -> Flags:
     value, impossible = batch.answers.value, ~_within_limits(batch)
     for lower, upper in zip(*interval_ends(batch.problem), strict=True):
-        impossible[[lower, upper]] |= value[lower] > value[upper]
+        # Where just one end is wrong, it alone has put them out of order.
+        is_supported = result.support[[lower, upper]] > 0
+        is_right = result.on_key[[lower, upper]] | (is_supported & ~is_supported[::-1])
+        impossible[[lower, upper]] |= (value[lower] > value[upper]) & ~is_right
     return impossible
 
 

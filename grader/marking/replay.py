@@ -27,6 +27,8 @@ from grader.progress import Progress
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.threads import on_all_cores
 
+_FAR, _MOST_FOR_FAR = 0.04, 3
+"""An answer further off than this share needs more support in proportion, up to so many times."""
 _LONG_SHEET = 8
 _ENOUGH_IF_ALONE, _ENOUGH_IF_ALONE_ON_LONG = 0.2, 1
 """Someone whose other answers are all exact seldom rounds in a freak way."""
@@ -88,7 +90,7 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
     settled = honest >= np.fmax(np.fmin(if_one_in_ten_agree, BEYOND_DOUBT), ENOUGH_IF_COARSE)
     is_choice = np.array([[bool(part.options)] for part in batch.problem.parts])
     is_wide = batch.answers.is_bound & (batch.answers.reach > _WIDEST_TELLING_BOUND)
-    enough = _enough(batch, is_open)
+    enough = _enough(batch, is_open, plain)
     findings: dict[int, list[Finding]] = {}
     if (doubtful := is_open & ~settled & ~is_choice & ~is_wide).any():
         case = Case(batch, doubtful, honest, plain, walk, stray, is_near, enough)
@@ -108,11 +110,14 @@ def _resolve(case: Case, honest: Array) -> tuple[Array, dict[int, list[Finding]]
     return honest, findings
 
 
-def _enough(batch: Batch, is_open: Flags) -> Array:
+def _enough(batch: Batch, is_open: Flags, plain: Array) -> Array:
     """The support that each answer needs to pass as honest."""
     answered = np.isfinite(batch.answers.value).sum(axis=0)
     if_alone = np.where(answered >= _LONG_SHEET, _ENOUGH_IF_ALONE_ON_LONG, _ENOUGH_IF_ALONE)
     fine = np.where(is_open.sum(axis=0) == 1, if_alone, ENOUGH)
+    with np.errstate(all="ignore"):
+        off = np.abs(batch.answers.value / [plain, batch.expected] - 1).min(axis=0)
+    fine = np.fmax(fine, ENOUGH * np.fmin(off / _FAR, _MOST_FOR_FAR))
     return np.where(batch.is_coarse, ENOUGH_IF_COARSE, fine)
 
 

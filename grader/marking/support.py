@@ -54,7 +54,7 @@ def support(
     if mistaken:  # It may be given to two figures.
         miss[:2] = np.maximum(miss[:2] - (target.reach - target.fine_reach), 0)
     with np.errstate(all="ignore"):
-        most = MOST_STRAY * (size if mistaken else np.fmax(size, np.abs(target.expected)))
+        most = MOST_STRAY * np.fmax(size, np.abs(target.expected) / (10 if mistaken else 1))
         usual = np.minimum(np.fmax(usual_stray(results), 0), most)
         near = np.fmin(_NEAR_FOR_OWN_STRAY * np.abs(results - results[0]), most / 5)
         near += _NEAR_FOR_USUAL_STRAY * usual + _NEAR_A_MISTAKE * mistaken * size

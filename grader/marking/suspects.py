@@ -34,7 +34,7 @@ class Trials(NamedTuple):
     spoils: Flags
     """The answers that would then have been other than they are."""
     overall: Array | float = np.nan
-    """Where the sheet was retraced, the log odds of all of it."""
+    """The log odds of the whole sheet, or NaN where retracing does not decide."""
 
 
 class Case(NamedTuple):
@@ -73,6 +73,7 @@ def wrong_formulas(case: Case) -> Trials:
     for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
         wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
     kept = _come_near(case, sheets, wrong)
+    kept[kept] = _change_something(batch, sheets[kept], tried[kept])
     sheets, tried, spoils = sheets[kept], tried[kept], _spoiled(case, sheets[kept], wrong[:, kept])
     found = np.zeros(spoils.shape)
     for at in batch.pieces(np.arange(len(sheets)), FEW_PATHS):
@@ -110,7 +111,7 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     value, reach, plain = answers.value[cells], answers.reach[cells], case.plain[cells]
     with np.errstate(invalid="ignore"):
         size, honest_miss = np.abs(value), np.abs(plain - value)
-        is_changed = ~np.isclose(result, plain, rtol=1e-9, atol=0, equal_nan=True)
+        is_changed = _differ(result, plain)
         miss = np.where(is_changed, np.abs(result - value), np.inf)
     # Where there is a good account of an answer already, only a close rival is worth more paths.
     unaccounted, hits = case.doubtful & (case.support < FAIR), miss <= reach + 0.001 * size
@@ -121,6 +122,22 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     is_near[trials[is_changed]] = False
     is_near[trials[miss <= room + reach]] = True
     return is_near
+
+
+def _change_something(batch: Batch, sheets: Indices, tried: Indices) -> Flags:
+    """A formula that gives the right value here, as abs does of a positive, is no mistake."""
+    key, changes = Walk(batch.problem.graph, batch.given), np.zeros(len(tried), dtype=bool)
+    for number in np.unique(tried).tolist():
+        is_other, at = np.zeros(len(batch), dtype=bool), tried == number
+        for name, wrong in batch.problem.graph.ways[number][1].formulas.items():
+            is_other |= name in ("x", "y") or _differ(key.evaluate(wrong), key[name])
+        changes[at] = is_other[sheets[at]]
+    return changes
+
+
+def _differ(one: Array, other: Array) -> Flags:
+    """By more than the last bits, which depend on how the sheets were batched."""
+    return ~np.isclose(one, other, rtol=1e-9, atol=0, equal_nan=True)
 
 
 def _spoiled(case: Case, sheets: Indices, wrong: Array) -> Flags:
@@ -156,10 +173,11 @@ def _miswritten(case: Case) -> Iterator[Trials]:
             batch.problem.parts[position].quantity.exact,
         )
         with np.errstate(all="ignore"):
-            ratio = target.value / results[0]
-            shift = np.rint(np.log10(ratio))
-        if (ratio < 0).any():
-            found["lost_sign"][position, sheets] = support(target, -results, mistaken=True)
+            shift = np.rint(np.log10(target.value / results[0]))
+            is_opposite = results * target.value < 0
+        if is_opposite.any():
+            signed = support(target, -results, mistaken=True, counted=is_opposite)
+            found["lost_sign"][position, sheets] = signed
         if not is_count and (shifted := (np.abs(shift) >= 1) & (np.abs(shift) <= 3)).any():
             moved = results * 10.0 ** np.where(shifted, shift, np.nan)
             found["decimal_slip"][position, sheets] = support(target, moved, mistaken=True)

@@ -55,6 +55,7 @@ class Carry(IntEnum):
 
 
 _CARRY_SHARES = (4, 3, 1.5, 1)
+_MISCOPIES = 0.125
 
 
 @cache
@@ -174,6 +175,9 @@ class Paths:
         if step not in self._carryings:
             afresh = _pick(f"carry {step}", self._count, _CARRY_SHARES)[:, None]
             carry = np.where(self._styles.carry == CHANGING, afresh, self._styles.carry)
+            # Anyone may copy a result down badly, except on the two plainest paths.
+            miscopies = _chance(f"miscopies {step}", self._count) < _MISCOPIES
+            carry[2:][miscopies[2:]] = Carry.IGNORED
             as_typed, leaning = carry == Carry.TYPED, _leanings(step, self._count)
             again = np.where(carry >= Carry.ROUNDED_AGAIN, self.habits(step), UNROUNDED)
             self._carryings[step] = Carrying(

@@ -35,6 +35,15 @@ def test_figures(results, layout, figure, low, high):
     assert low <= fairness.mean(results, layout, figure) <= high
 
 
+def test_a_classmate_s_signs_do_not_change_a_diagnosis(mark):
+    assignment = mark.load(["slope", "intercept", "prediction"])
+    rest = {"p.intercept": "-5.79", "p.prediction": "-54.05"}
+    typed = {"a": {"p.slope": "-1.197"} | rest, "b": {"p.slope": "1.197"} | rest}
+    issued = grader.draw(assignment, list(typed))
+    alone = grader.mark(assignment, issued, {"a": typed["a"]})
+    assert grader.mark(assignment, issued, typed)["a"] == alone["a"]
+
+
 def test_a_sheet_gets_the_same_marks_alone_as_in_a_class(mark):
     assignment = mark.load(fairness.FINAL_RESULTS, n=10)
     ids, rng = [f"s{number}" for number in range(120)], Random(3)

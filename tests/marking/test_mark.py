@@ -155,6 +155,22 @@ def test_three_known_mistakes_cost_three_parts(mark):
     assert marks["intercept"].mistake == "intercept_added"
 
 
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"slope": "0.7", "s": "5.343", "se_slope": "0.104", "t": "11.5385"},
+        {"slope": "0.7", "s": "5.461", "se_slope": "0.11", "t": "10.9091"},
+        {"slope": "0.7", "s": "5.4617", "se_slope": "0.11", "t": "10.8182"},
+        {"t_critical": "1.86", "se_slope": "0.106", "slope_ci_low": "0.953"},
+        {"slope_ci_high": "0.5", "slope_ci_low": "0.943", "se_slope": "0.11"},
+    ],
+)
+def test_an_answer_that_was_only_copied_down_badly_costs_no_other_mark(mark, answers):
+    """The first is wrong. The others were worked, with rounding, from the right value."""
+    first, *others = mark(answers).values()
+    assert (first.points, {other.points for other in others}) == (0, {1})
+
+
 def test_one_error_does_not_excuse_the_next(mark):
     marks = mark({"slope": "1.1968", "intercept": "5.785", "r": "0.9697", "s": "4.7"})
     assert verdicts(marks) == ["correct", "incorrect", "correct", "incorrect"]

@@ -208,6 +208,7 @@ def tests(alternative: Alternative, *, zero_null: bool) -> list[Declaration]:
                 "zero. Write $p < .001$.",
                 p_value="0 if p_value < 0.0005 else p_value",
             ),
+            common=True,
         ),
         quantity(
             "_table_row",
