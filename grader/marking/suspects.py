@@ -76,8 +76,11 @@ def wrong_formulas(case: Case) -> Trials:
     kept[kept] = _change_something(batch, sheets[kept], tried[kept])
     sheets, tried, spoils = sheets[kept], tried[kept], _spoiled(case, sheets[kept], wrong[:, kept])
     found = np.zeros(spoils.shape)
-    for at in batch.pieces(np.arange(len(sheets)), FEW_PATHS):
-        found[:, at] = _support_where_made(case, sheets[at], tried[at])
+    # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
+    needs_p = case.doubtful[[part.quantity.p_value for part in batch.problem.parts]].any(axis=0)
+    for alike in (needs_p, ~needs_p):
+        for at in batch.pieces(np.flatnonzero(np.take(alike, sheets)), FEW_PATHS):
+            found[:, at] = _support_where_made(case, sheets[at], tried[at])
     return Trials(sheets, [ways[at] for at in tried], found, spoils)
 
 
