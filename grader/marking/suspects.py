@@ -73,15 +73,17 @@ def wrong_formulas(case: Case) -> Trials:
     for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
         wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
     kept = _come_near(case, sheets, wrong)
-    kept[kept] = _change_something(batch, sheets[kept], tried[kept])
-    sheets, tried, spoils = sheets[kept], tried[kept], _spoiled(case, sheets[kept], wrong[:, kept])
-    found = np.zeros(spoils.shape)
+    sheets, tried, wrong = sheets[kept], tried[kept], wrong[:, kept]
+    found = np.zeros(wrong.shape)
     # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
     needs_p = case.doubtful[[part.quantity.p_value for part in batch.problem.parts]].any(axis=0)
     for alike in (needs_p, ~needs_p):
         for at in batch.pieces(np.flatnonzero(np.take(alike, sheets)), FEW_PATHS):
             found[:, at] = _support_where_made(case, sheets[at], tried[at])
-    return Trials(sheets, [ways[at] for at in tried], found, spoils)
+    kept = found.max(axis=0, initial=0) > FAIR
+    kept[kept] = _change_something(batch, sheets[kept], tried[kept])
+    spoils = _spoiled(case, sheets[kept], wrong[:, kept])
+    return Trials(sheets[kept], [ways[at] for at in tried[kept]], found[:, kept], spoils)
 
 
 def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:

@@ -105,8 +105,8 @@ class _Search:
     def __init__(self, marks: ProblemMarks, pool: Variants) -> None:
         problem = marks.problem
         self.marks, self.pool, self.given = marks, pool, givens(problem, pool)
-        exact = Walk(problem.graph, self.given)
-        keys = np.nan_to_num([exact[part.id] for part in problem.parts])
+        ids = [part.id for part in problem.parts]
+        keys = np.nan_to_num(Walk(problem.graph, self.given).table(ids), copy=False)
         low, high = np.quantile(keys, [0.25, 0.75], axis=1)
         # An answer that is rightly the same for everyone is no evidence.
         self.positions = [
