@@ -29,6 +29,7 @@ from grader.threads import on_all_cores
 
 _FAR, _MOST_FOR_FAR = 0.04, 3
 """An answer further off than this share needs more support in proportion, up to so many times."""
+_HUGE_CLASS = 60_000
 _LONG_SHEET = 8
 _ENOUGH_IF_ALONE, _ENOUGH_IF_ALONE_ON_LONG = 0.2, 1
 """Someone whose other answers are all exact seldom rounds in a freak way."""
@@ -61,7 +62,8 @@ def replay(batch: Batch, progress: Progress) -> Replay:
     open_sheets = np.flatnonzero(is_open.any(axis=0))
 
     def weighing() -> Iterator[int]:
-        pieces = list(batch.pieces(open_sheets, FEW_PATHS))
+        # Threads keep the memory that they have used, which a huge class cannot spare.
+        pieces = list(batch.pieces(open_sheets, FEW_PATHS * (1 + len(batch) // _HUGE_CLASS)))
         done = on_all_cores(lambda at: _weigh(batch.take(at), is_open[:, at], plain[:, at]), pieces)
         for sheets, (weighed, named) in zip(pieces, done, strict=True):
             found[:, sheets] += weighed
