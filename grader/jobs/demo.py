@@ -127,7 +127,7 @@ def _work(problem: Problem, variants: Variants) -> list[dict[str, str]]:
         path, sheet = 0 if row in made else choices[row % len(choices)], {}
         for part, result in zip(problem.parts, results[:, path, row], strict=True):
             habit = (*paths.HABITS, paths.HABITS[-1])[walk.paths.habits(part.id)[path, 0]]
-            decimals = int(max(habit.decimals, habit.figures - 1 - int(magnitude(result))))
+            decimals = int(habit.places(magnitude(result)))
             sheet[part.box.column] = f"{round(result, decimals):.{max(decimals, 0)}f}"
         sheets.append(sheet)
     return sheets

@@ -15,7 +15,7 @@ from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Way
 from grader.statistics.walk import LONGEST_HAND_TABLE
 
-MANY_PATHS = 256
+_MANY_PATHS = 256
 _WEAK, _FAINT = 3 * ENOUGH, ENOUGH / 5
 _FOR_WORK_APART = 0.01
 """The weight left to an answer's support on its own, since people do redo a step another way."""
@@ -51,18 +51,16 @@ class _Retraced(NamedTuple):
     """Their log odds against honest work, over the whole sheet."""
 
 
-def closer_look(
-    case: Case, honest: Array, formulas: Trials, others: Sequence[Trials]
-) -> tuple[Array, Trials]:
+def closer_look(case: Case, formulas: Trials, others: Sequence[Trials]) -> tuple[Array, Trials]:
     """The honest support again, and the wrong formulas with their odds over whole sheets."""
-    batch, effort = case.batch, _effort(case.batch.problem)
+    batch, honest, effort = case.batch, case.support, _effort(case.batch.problem)
     rival = np.zeros(honest.shape)
     for trials in (formulas, *others):
         np.maximum.at(rival.T, trials.sheets, trials.support.T)
     in_doubt = case.doubtful & ~batch.is_coarse
     is_open = in_doubt & ((rival <= BEYOND_DOUBT) | (honest >= _FAINT))
     if (unsure := is_open & case.is_near & (honest < _WEAK)).any():
-        honest = np.where(unsure, batch.honest_support(unsure, MANY_PATHS), honest)
+        honest = np.where(unsure, batch.honest_support(unsure, _MANY_PATHS), honest)
     is_possible = honest > effort.possible
     may_be_right = np.asarray((is_possible | ~case.doubtful).all(axis=0))
     contested = in_doubt & ((honest < FAIR) | (rival > effort.threat * (honest + 1)))
@@ -137,7 +135,7 @@ def _after(batch: Batch, cells: Flags) -> Flags:
 
 def _likeliest(tried: Trials, honest: Array, among: Indices, count: int) -> Indices:
     """So many trials for each sheet, in their first order."""
-    merit = np.log((tried.support + 1) / (honest[:, tried.sheets] + 1)).clip(0).sum(axis=0)
+    merit = tried.odds_against(honest).clip(0).sum(axis=0)
     merit -= math.log(100) * (tried.spoils & (tried.support < FAIR)).any(axis=0)
     ranked = among[np.lexsort((-merit[among], tried.sheets[among]))]
     sheets = tried.sheets[ranked]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.assignment.model import Problem
 from grader.marking.batch import Batch
 from grader.marking.marks import Finding
 from grader.marking.support import FAIR
@@ -63,8 +62,8 @@ def _weighed(
     batch: Batch, trials: Trials, honest: Array, plausible: Flags
 ) -> tuple[Flags, Array, Flags]:
     """The answers that each trial explains, its log odds, and whether it convinces."""
+    odds = trials.odds_against(honest)
     honest, plausible = honest[:, trials.sheets], plausible[:, trials.sheets]
-    odds = np.log((trials.support + 1) / (honest + 1))
     is_borne_out = trials.overall > _TO_OVERRULE_RETRACED
     explains = (odds > _EXPLAINS) | (is_borne_out & (odds > 0) & (odds == odds.max(axis=0)))
     is_wrong = explains & ~plausible
@@ -86,14 +85,6 @@ def cells_of(findings: dict[int, list[Finding]], shape: tuple[int, ...]) -> tupl
             if others:
                 consequences[others, sheet] = True
     return causes, consequences
-
-
-def interval_ends(problem: Problem) -> tuple[list[int], list[int]]:
-    """The positions of the lower ends, and of the upper, where both are asked."""
-    position = {part.id: at for at, part in enumerate(problem.parts)}
-    lower_of = [position.get(part.quantity.upper_end_of) for part in problem.parts]
-    pairs = {lower: upper for upper, lower in enumerate(lower_of) if lower is not None}
-    return list(pairs), list(pairs.values())
 
 
 def _against(batch: Batch, trials: Trials, explains: Flags) -> Array:

@@ -11,7 +11,7 @@ from grader.generation.variants import Issued, Variants, givens
 from grader.marking.anchoring import unanchored
 from grader.marking.answers import options_in, read_answers
 from grader.marking.batch import Batch, builds_on
-from grader.marking.diagnosis import cells_of, interval_ends
+from grader.marking.diagnosis import cells_of
 from grader.marking.marks import (
     BLANK,
     CORRECT,
@@ -128,12 +128,20 @@ def _within_limits(batch: Batch) -> Flags:
 
 def _impossible(batch: Batch, result: Replay) -> Flags:
     value, impossible = batch.answers.value, ~_within_limits(batch)
-    for lower, upper in zip(*interval_ends(batch.problem), strict=True):
+    for lower, upper in _interval_ends(batch.problem):
         # Where just one end is wrong, it alone has put them out of order.
         is_supported = result.support[[lower, upper]] > 0
         is_right = result.on_key[[lower, upper]] | (is_supported & ~is_supported[::-1])
         impossible[[lower, upper]] |= (value[lower] > value[upper]) & ~is_right
     return impossible
+
+
+def _interval_ends(problem: Problem) -> Iterator[tuple[int, int]]:
+    """The positions of the lower and the upper end, where both are asked."""
+    position = {part.id: at for at, part in enumerate(problem.parts)}
+    for upper, part in enumerate(problem.parts):
+        if part.quantity.upper_end_of in position:
+            yield position[part.quantity.upper_end_of], upper
 
 
 def _vague_bounds(batch: Batch) -> Flags:

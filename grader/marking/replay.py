@@ -96,13 +96,13 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
     findings: dict[int, list[Finding]] = {}
     if (doubtful := is_open & ~settled & ~is_choice & ~is_wide).any():
         case = Case(batch, doubtful, honest, plain, walk, stray, is_near, enough)
-        honest, findings = _resolve(case, honest)
+        honest, findings = _resolve(case)
     return np.where(settled, np.inf, honest * (honest >= enough)), findings
 
 
-def _resolve(case: Case, honest: Array) -> tuple[Array, dict[int, list[Finding]]]:
+def _resolve(case: Case) -> tuple[Array, dict[int, list[Finding]]]:
     batch, doubtful, others = case.batch, case.doubtful, miswritings(case)
-    honest, formulas = closer_look(case, honest, wrong_formulas(case), others)
+    honest, formulas = closer_look(case, wrong_formulas(case), others)
     tried, plausible = [formulas, *others], honest >= case.enough
     findings = diagnose(batch, tried, honest, plausible)
     is_several = _errors(doubtful & (honest < FAIR), findings) > 1

@@ -80,7 +80,7 @@ def _likely_styles(batch: Batch) -> Array:
     is_p = np.array([[part.quantity.p_value] for part in batch.problem.parts])
     is_silent, shown = batch.is_coarse | is_p | np.isnan(value), []
     for habit in HABITS:
-        step = power_of_ten(-np.fmax(habit.decimals, habit.figures - 1 - magnitude(value)))
+        step = power_of_ten(-habit.places(magnitude(value)))
         # The zeros that end a whole number do not tell where it was rounded.
         agrees = (2 * reach > step / 2) & ((2 * reach < 2 * step) | (step >= 1))
         shown.append((agrees | is_silent).mean(axis=0) > 0.85)

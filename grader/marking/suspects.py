@@ -36,6 +36,11 @@ class Trials(NamedTuple):
     overall: Array | float = np.nan
     """The log odds of the whole sheet, or NaN where retracing does not decide."""
 
+    def odds_against(self, honest: Array) -> Array:
+        """Each answer's log odds with the mistake, against its (parts, sheets) honest support."""
+        odds: Array = np.log((self.support + 1) / (honest[:, self.sheets] + 1))
+        return odds
+
 
 class Case(NamedTuple):
     batch: Batch

@@ -23,6 +23,11 @@ class Habit(NamedTuple):
     figures: int
     """The fewest significant figures kept."""
 
+    def places(self, leading: Array) -> Array:
+        """The decimals kept of numbers whose leading digit is at this power of ten."""
+        places: Array = np.fmax(self.decimals, self.figures - 1 - leading)
+        return places
+
 
 HABITS = (
     Habit("2 decimals", 2, 2),
@@ -36,10 +41,8 @@ CHANGING = -1
 """In place of a habit or a way of carrying: the path chooses afresh at every step."""
 EVERYONE = slice(None)
 _BLOCK = 32
-_LEADING = np.arange(-310, 310)
-_SCALES = power_of_ten(
-    np.array([*(np.fmax(h.decimals, h.figures - 1 - _LEADING) for h in HABITS), 14 - _LEADING])
-)
+_LEADING = np.arange(-310.0, 310.0)
+_SCALES = power_of_ten(np.array([*(habit.places(_LEADING) for habit in HABITS), 14 - _LEADING]))
 """By habit and by the place of a number's leading digit: what makes its kept digits whole."""
 
 
