@@ -81,6 +81,11 @@ class Batch:
         return coarse
 
     @property
+    def is_p_value(self) -> Flags:
+        """(parts, 1)."""
+        return np.array([[part.quantity.p_value] for part in self.problem.parts])
+
+    @property
     def working_order(self) -> list[int]:
         """The positions of the parts, each after those that it builds on."""
         position = {part.id: at for at, part in enumerate(self.problem.parts)}

@@ -19,7 +19,7 @@ _EXPLAINS = math.log(4)
 _TO_NAME = math.log(4)
 _TO_OVERRULE = math.log(15)
 """Calling an answer wrong that could be honest takes more than naming one that is wrong anyway."""
-_TO_OVERRULE_RETRACED = math.log(33)
+_TO_OVERRULE_RETRACED = math.log(13)
 _SPOILED_BY_DATA = -math.log(100)
 _SPOILED_BY_RESULT = -math.log(20)
 """Less telling, since another route may go round the wrong result."""
@@ -64,15 +64,22 @@ def _weighed(
     """The answers that each trial explains, its log odds, and whether it convinces."""
     odds = trials.odds_against(honest)
     honest, plausible = honest[:, trials.sheets], plausible[:, trials.sheets]
-    is_borne_out = trials.overall > _TO_OVERRULE_RETRACED
-    explains = (odds > _EXPLAINS) | (is_borne_out & (odds > 0) & (odds == odds.max(axis=0)))
+    gains = np.broadcast_to(trials.gains, odds.shape)
+    overall = gains.sum(axis=0)
+    # A mistake with many forms has as many chances to fit by luck.
+    forms = [len(mistake.ways) or 1 for mistake, _ in trials.suspects]
+    is_borne_out = overall - np.log(forms) > _TO_OVERRULE_RETRACED
+    telling = np.where(trials.support > FAIR, gains, -np.inf)
+    is_telling = (telling > _EXPLAINS) | ((telling > 0) & (telling == telling.max(axis=0)))
+    explains = (odds > _EXPLAINS) | (is_borne_out & is_telling)
     is_wrong = explains & ~plausible
     # What follows from a wrong answer as it stands says nothing about how that came about.
     odds *= explains & ((honest < FAIR) | ~batch.downstream_of(is_wrong))
     total = odds.sum(axis=0) + _against(batch, trials, explains)
     # On the best answer alone, because one rounding of a margin moves both ends of an interval.
-    overrules = np.isnan(trials.overall) & (odds.max(axis=0) > _TO_OVERRULE)
+    overrules = np.isnan(overall) & (odds.max(axis=0) > _TO_OVERRULE)
     convincing = is_borne_out | ((is_wrong.any(axis=0) | overrules) & (total > _TO_NAME))
+    total = np.where(is_borne_out, np.fmax(total, overall), total)
     return explains, total, convincing & explains.any(axis=0)
 
 

@@ -14,7 +14,6 @@ from grader.marking.diagnosis import cells_of, diagnose
 from grader.marking.marks import Finding
 from grader.marking.slips import hidden_slips
 from grader.marking.support import (
-    BEYOND_DOUBT,
     ENOUGH,
     ENOUGH_IF_COARSE,
     FAIR,
@@ -29,6 +28,8 @@ from grader.threads import on_all_cores
 
 _FAR, _MOST_FOR_FAR = 0.04, 3
 """An answer further off than this share needs more support in proportion, up to so many times."""
+_SHARE_TO_SETTLE = 1 / 3
+"""No mistake is looked for behind an answer that so many of the honest paths give."""
 _HUGE_CLASS = 60_000
 _LONG_SHEET = 8
 _ENOUGH_IF_ALONE, _ENOUGH_IF_ALONE_ON_LONG = 0.2, 1
@@ -88,8 +89,8 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
             room = 10 * spread + target.reach + MOST_STRAY * np.abs(target.value)
             is_near[position, sheets] = np.abs(results[0] - target.value) <= room
     with np.errstate(all="ignore"):
-        if_one_in_ten_agree = np.abs(batch.answers.value) / (20 * batch.fine_reach)
-    settled = honest >= np.fmax(np.fmin(if_one_in_ten_agree, BEYOND_DOUBT), ENOUGH_IF_COARSE)
+        if_all_agree = np.abs(batch.answers.value) / (2 * batch.fine_reach)
+    settled = honest >= np.maximum(_SHARE_TO_SETTLE * if_all_agree, ENOUGH_IF_COARSE)
     is_choice = np.array([[bool(part.options)] for part in batch.problem.parts])
     is_wide = batch.answers.is_bound & (batch.answers.reach > _WIDEST_TELLING_BOUND)
     enough = _enough(batch, is_open, plain)
@@ -120,7 +121,9 @@ def _enough(batch: Batch, is_open: Flags, plain: Array) -> Array:
     with np.errstate(all="ignore"):
         off = np.abs(batch.answers.value / [plain, batch.expected] - 1).min(axis=0)
     fine = np.fmax(fine, ENOUGH * np.fmin(off / _FAR, _MOST_FOR_FAR))
-    return np.where(batch.is_coarse, ENOUGH_IF_COARSE, fine)
+    # A path that rounds r to 1 gets an infinite t, but that makes no p-value zero.
+    is_p_zero = batch.is_p_value & (batch.answers.value == 0)
+    return np.select([is_p_zero, batch.is_coarse], [np.inf, ENOUGH_IF_COARSE], fine)
 
 
 def _errors(weak: Flags, findings: dict[int, list[Finding]]) -> Indices:

@@ -17,7 +17,7 @@ from grader.statistics.paths import CHANGING, HABITS, Carry, Paths, Styles
 from grader.statistics.quantity import Way
 
 _NEAR_FOR_STRAY, _NEAR_FOR_REACH, _SHARE_NEAR = 0.15, 0.1, 0.3
-_FROM_A_MACHINE = 0.03
+_FROM_A_MACHINE = 0.05
 """Whatever their habits, people may read any one result off a calculator."""
 _WORKED_AFRESH = 0.03
 """So a path that missed one answer may still give the later ones."""
@@ -34,16 +34,18 @@ _BY_HAND = [
 ]
 *_TRAITS, _SHARES = map(np.array, zip(*_BY_MACHINE, *_BY_HAND, strict=True))
 """By style: the fields of `Styles`, and the share of students. Style 0 never rounds."""
+_STYLES = Styles(*_TRAITS)
 
 
 def retrace(batch: Batch, count: int, mistakes: Sequence[Way] = ()) -> Array:
     """(parts, sheets): each answer's support from so many paths, given the answers before it."""
     plain = batch.first_path(batch.walk(1, mistakes))
     exact = batch.plainly_from(np.zeros(plain.shape, dtype=bool), mistakes)
-    on_key, everyone = batch.rounds_to_answer(batch.expected), np.arange(len(batch))
+    everyone = np.arange(len(batch))
+    on_key = batch.rounds_to_answer(batch.expected) | batch.rounds_to_answer(plain)
     walk, found = batch.walk(count, mistakes), np.zeros(plain.shape)
     style = _drawn(_likely_styles(batch), count)
-    walk.paths = _of_styles(style)
+    walk.paths = Paths(_STYLES, style)
     ahead = [batch.problem.parts[position].id for position in batch.working_order]
     for position in batch.working_order:
         target, results = batch.target(position, everyone), walk.results_for(ahead.pop(0), everyone)
@@ -53,9 +55,10 @@ def retrace(batch: Batch, count: int, mistakes: Sequence[Way] = ()) -> Array:
         weights += _FROM_A_MACHINE * on_key[position] * if_exact
         found[position] = weights.mean(axis=0)
         if ahead:
-            sources = _drawn(weights + (ENOUGH + _WORKED_AFRESH * found[position]), count)
-            style = np.take_along_axis(style, sources, axis=0)
-            walk.branch(sources, _of_styles(style), ahead)
+            weights += ENOUGH + _WORKED_AFRESH * found[position]
+            cells = _drawn(weights, count) * len(batch) + everyone
+            style = style.take(cells)
+            walk.branch(cells, Paths(_STYLES, style), ahead)
     return found
 
 
@@ -70,15 +73,10 @@ def _near(target: Target, results: Array, plain: Array, exact: Array, rounds: Fl
     return limited
 
 
-def _of_styles(style: Indices) -> Paths:
-    return Paths(Styles(*(trait.take(style) for trait in _TRAITS)))
-
-
 def _likely_styles(batch: Batch) -> Array:
     """(styles, sheets). Those who round as they go mostly do it as they round their answers."""
     value, reach = batch.answers.value, batch.answers.reach
-    is_p = np.array([[part.quantity.p_value] for part in batch.problem.parts])
-    is_silent, shown = batch.is_coarse | is_p | np.isnan(value), []
+    is_silent, shown = batch.is_coarse | batch.is_p_value | np.isnan(value), []
     for habit in HABITS:
         step = power_of_ten(-habit.places(magnitude(value)))
         # The zeros that end a whole number do not tell where it was rounded.
@@ -86,7 +84,7 @@ def _likely_styles(batch: Batch) -> Array:
         shown.append((agrees | is_silent).mean(axis=0) > 0.85)
     shown.append(~np.any(shown, axis=0))  # The last row is the one that CHANGING indexes.
     shares, by_hand = np.tile(_SHARES[:, None], len(batch)), slice(len(_BY_MACHINE), None)
-    shares[by_hand] *= np.where(np.array(shown)[_TRAITS[0][by_hand]], _AS_ANSWERS_SHOW, 1)
+    shares[by_hand] *= np.where(np.array(shown)[_STYLES.habit[by_hand]], _AS_ANSWERS_SHOW, 1)
     shares[by_hand] *= _SHARES[by_hand].sum() / shares[by_hand].sum(axis=0)
     return shares
 

@@ -47,14 +47,18 @@ def usual_stray(results: Array) -> Array:
 
 
 def support(
-    target: Target, results: Array, *, mistaken: bool = False, counted: Flags | bool = True
+    target: Target, results: Array, *, mistaken: Flags | bool = False, counted: Flags | bool = True
 ) -> Array:
-    """From (paths, sheets) results, of which only the `counted` ones can lend support."""
+    """From (paths, sheets) results, of which only the `counted` ones can lend support.
+
+    The `mistaken` ones need agree less closely, and may have been given to two figures.
+    """
     size, miss = np.abs(target.value), misses(target, results)
-    if mistaken:  # It may be given to two figures.
-        miss[:2] = np.maximum(miss[:2] - (target.reach - target.fine_reach), 0)
+    if np.any(mistaken):
+        extra = np.broadcast_to(mistaken, miss.shape)[:2] * (target.reach - target.fine_reach)
+        miss[:2] = np.maximum(miss[:2] - extra, 0)
     with np.errstate(all="ignore"):
-        most = MOST_STRAY * np.fmax(size, np.abs(target.expected) / (10 if mistaken else 1))
+        most = MOST_STRAY * np.fmax(size, np.abs(target.expected) / (1 + 9 * mistaken))
         usual = np.minimum(np.fmax(usual_stray(results), 0), most)
         near = np.fmin(_NEAR_FOR_OWN_STRAY * np.abs(results - results[0]), most / 5)
         near += _NEAR_FOR_USUAL_STRAY * usual + _NEAR_A_MISTAKE * mistaken * size

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.assignment.model import Problem
 from grader.marking.batch import FEW_PATHS, Batch
-from grader.marking.support import FAIR, MOST_STRAY, support, usual_stray
+from grader.marking.support import FAIR, support
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import Walk
 
 # As shares of the answer: how far honest rounding may move a mistake's plain result.
-_ROUGHLY, _CLOSELY = 0.2, 0.015
+_ROUGHLY, _CLOSELY = 0.2, 0.06
 _ONE_DIGIT = 10
 """The support for an answer that is right to its one digit, as a tenth of all numbers are."""
 _MISWRITINGS = ("lost_sign", "decimal_slip", "too_few_digits")
@@ -33,8 +34,8 @@ class Trials(NamedTuple):
     """For the doubtful answers, had the student made the mistake."""
     spoils: Flags
     """The answers that would then have been other than they are."""
-    overall: Array | float = np.nan
-    """The log odds of the whole sheet, or NaN where retracing does not decide."""
+    gains: Array | float = np.nan
+    """Each answer's log odds given those before it, or NaN where retracing does not decide."""
 
     def odds_against(self, honest: Array) -> Array:
         """Each answer's log odds with the mistake, against its (parts, sheets) honest support."""
@@ -77,18 +78,26 @@ def wrong_formulas(case: Case) -> Trials:
     wrong = np.empty((len(case.doubtful), len(sheets)))
     for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
         wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
-    kept = _come_near(case, sheets, wrong)
-    sheets, tried, wrong = sheets[kept], tried[kept], wrong[:, kept]
-    found = np.zeros(wrong.shape)
+    spoils = _spoiled(case, sheets, wrong)
+    is_refuted = spoils & ~case.doubtful[:, sheets] & _replaced(batch.problem)[:, tried]
+    kept = _come_near(case, sheets, wrong) & ~is_refuted.any(axis=0)
+    sheets, tried, spoils = sheets[kept], tried[kept], spoils[:, kept]
+    found = np.zeros(spoils.shape)
     # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
-    needs_p = case.doubtful[[part.quantity.p_value for part in batch.problem.parts]].any(axis=0)
+    needs_p = np.asarray((case.doubtful & batch.is_p_value).any(axis=0))
     for alike in (needs_p, ~needs_p):
         for at in batch.pieces(np.flatnonzero(np.take(alike, sheets)), FEW_PATHS):
             found[:, at] = _support_where_made(case, sheets[at], tried[at])
-    kept = found.max(axis=0, initial=0) > FAIR
+    kept = (found > np.fmax(FAIR, case.support[:, sheets])).any(axis=0)
     kept[kept] = _change_something(batch, sheets[kept], tried[kept])
-    spoils = _spoiled(case, sheets[kept], wrong[:, kept])
-    return Trials(sheets[kept], [ways[at] for at in tried[kept]], found[:, kept], spoils)
+    return Trials(sheets[kept], [ways[at] for at in tried[kept]], found[:, kept], spoils[:, kept])
+
+
+@lru_cache(maxsize=64)
+def _replaced(problem: Problem) -> Flags:
+    """(parts, ways): whether the way has its own formula for the part."""
+    ways = [way for _, way in problem.graph.ways]
+    return np.array([[part.id in way.formulas for way in ways] for part in problem.parts])
 
 
 def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:
@@ -119,10 +128,12 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     parts, trials = case.doubtful[:, sheets].nonzero()
     cells, answers, result = (parts, sheets[trials]), case.batch.answers, wrong[parts, trials]
     value, reach, plain = answers.value[cells], answers.reach[cells], case.plain[cells]
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         size, honest_miss = np.abs(value), np.abs(plain - value)
         is_changed = _differ(result, plain)
-        miss = np.where(is_changed, np.abs(result - value), np.inf)
+        # For those who went on with more digits than they typed.
+        from_key = case.batch.expected[cells] * result / plain
+        miss = np.where(is_changed, np.fmin(*np.abs([result, from_key] - value)), np.inf)
     # Where there is a good account of an answer already, only a close rival is worth more paths.
     unaccounted, hits = case.doubtful & (case.support < FAIR), miss <= reach + 0.001 * size
     unaccounted[parts[hits], sheets[trials[hits]]] = False
@@ -160,16 +171,13 @@ def _spoiled(case: Case, sheets: Indices, wrong: Array) -> Flags:
 
 
 def _support_where_made(case: Case, sheets: Indices, tried: Indices) -> Array:
-    """Only paths on which the mistake matters more than rounding does can speak for it."""
+    """A mistake has none at an answer that it changes on no path."""
     trials, found = case.batch.take(sheets), np.zeros((len(case.doubtful), len(sheets)))
     walk = _making(trials, tried, FEW_PATHS)
     for position, at, results in trials.results(walk, case.doubtful[:, sheets]):
         honest = case.honest.results_for(trials.problem.parts[position].id, sheets[at])
-        with np.errstate(invalid="ignore"):
-            stray = np.minimum(usual_stray(honest), MOST_STRAY * np.abs(honest[0]))
-            matters = np.abs(results - honest) > 2 * stray + 1e-9 * np.abs(honest)
-        target = trials.target(position, at)
-        found[position, at] = support(target, results, mistaken=True, counted=matters)
+        target, changed = trials.target(position, at), _differ(results, honest)
+        found[position, at] = support(target, results, mistaken=changed) * changed.any(axis=0)
     return found
 
 

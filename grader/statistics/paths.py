@@ -8,7 +8,7 @@ Path 0 takes the taught route, rounds nothing and uses earlier answers as they w
 import hashlib
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,7 @@ CHANGING = -1
 """In place of a habit or a way of carrying: the path chooses afresh at every step."""
 EVERYONE = slice(None)
 _BLOCK = 32
+_WHIMS = _BLOCK * len(HABITS)
 _LEADING = np.arange(-310.0, 310.0)
 _SCALES = power_of_ten(np.array([*(habit.places(_LEADING) for habit in HABITS), 14 - _LEADING]))
 """By habit and by the place of a number's leading digit: what makes its kept digits whole."""
@@ -73,6 +74,13 @@ def _chance(step: str, count: int) -> Array:
 @cache
 def _pick(step: str, count: int, shares: tuple[float, ...]) -> Indices:
     return np.searchsorted(np.cumsum(shares)[:-1], _chance(step, count) * sum(shares), "right")
+
+
+@cache
+def _whims(step: str, count: int) -> Indices:
+    """(paths, 1): how inclined each path is to round here, and by which habit if it has none."""
+    rank = (_chance(f"rounds {step}", count) * _BLOCK).astype(np.intp)
+    return (rank * len(HABITS) + _pick(f"habit {step}", count, (1,) * len(HABITS)))[:, None]
 
 
 @cache
@@ -140,8 +148,9 @@ class Carrying(NamedTuple):
     rounding: Rounding
 
 
-class Styles(NamedTuple):
-    """How paths work throughout a sheet. Arrays are (paths, 1) or (paths, students)."""
+@dataclass(frozen=True, eq=False)
+class Styles:
+    """Ways of working throughout a sheet. Arrays are (styles,)."""
 
     habit: Indices
     carry: Indices
@@ -150,22 +159,30 @@ class Styles(NamedTuple):
     jots: Array
     """The same for results inside a formula, which fewer people write down."""
 
+    @cached_property
+    def habits(self) -> Indices:
+        """(named or inner, styles, whims): the habit at a step, given a path's whim there."""
+        rank, afresh = np.divmod(np.arange(_WHIMS), len(HABITS))
+        rounds = (rank + 0.5) / _BLOCK < np.array([self.rounds, self.jots])[:, :, None]
+        usual = self.habit[:, None]
+        return np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
+
 
 class Paths:
-    """What paths of these styles choose at each step."""
+    """What paths choose at each step. Their `style` is (paths, 1) or (paths, students)."""
 
-    def __init__(self, styles: Styles) -> None:
-        self._styles, self._count = styles, len(styles.habit)
+    def __init__(self, styles: Styles, style: Indices) -> None:
+        self._styles, self._style, self._count = styles, style, len(style)
+        self._in_habits = style * _WHIMS
         self._roundings: dict[tuple[str, bool, Takers | None], Rounding] = {}
         self._carryings: dict[str, Carrying] = {}
 
     def habits(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Indices:
         """Each path's index into HABITS at this step, or UNROUNDED."""
-        at, styles = EVERYONE if only is None else only.paths, self._styles
-        usual, share = styles.habit[at], (styles.jots if inner else styles.rounds)[at]
-        afresh = _pick(f"habit {step}", self._count, (1,) * len(HABITS))[at, None]
-        rounds = _chance(f"rounds {step}", self._count)[at, None] < share
-        return np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
+        at = EVERYONE if only is None else only.paths
+        cells = self._in_habits[at] + _whims(step, self._count)[at]
+        habits: Indices = self._styles.habits[int(inner)].take(cells, mode="clip", out=cells)
+        return habits
 
     def rounding(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Rounding:
         if (step, inner, only) not in self._roundings:
@@ -177,7 +194,8 @@ class Paths:
     def carrying(self, step: str) -> Carrying:
         if step not in self._carryings:
             afresh = _pick(f"carry {step}", self._count, _CARRY_SHARES)[:, None]
-            carry = np.where(self._styles.carry == CHANGING, afresh, self._styles.carry)
+            usual = self._styles.carry.take(self._style)
+            carry = np.where(usual == CHANGING, afresh, usual)
             # Anyone may copy a result down badly, except on the two plainest paths.
             miscopies = _chance(f"miscopies {step}", self._count) < _MISCOPIES
             carry[2:][miscopies[2:]] = Carry.IGNORED
@@ -192,10 +210,11 @@ class Paths:
 @cache
 def assorted(count: int) -> Paths:
     """The same for every student. Half keep to one habit; the others change from step to step."""
-    number = np.arange(count)[:, None]
+    number = np.arange(count)
     changes, pair = number % 2 == 0, number // 2
-    carry = np.where(changes, CHANGING, _pick("carry", count, _CARRY_SHARES)[:, None])
-    carry[:2, 0] = [Carry.TYPED, Carry.LONGER][:count]
+    carry = np.where(changes, CHANGING, _pick("carry", count, _CARRY_SHARES))
+    carry[:2] = [Carry.TYPED, Carry.LONGER][:count]
     rounds = np.array([1, 0.7, 1, 0.4])[pair % 4] * (number > 0)
     jots = rounds * np.array([0, 1, 0.5])[pair % 3]
-    return Paths(Styles(np.where(changes, CHANGING, pair % len(HABITS)), carry, rounds, jots))
+    styles = Styles(np.where(changes, CHANGING, pair % len(HABITS)), carry, rounds, jots)
+    return Paths(styles, number[:, None])

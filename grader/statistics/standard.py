@@ -61,7 +61,8 @@ def _early_ways(graph: Graph) -> Iterator[Mistake]:
             formulas = {early[name]: wrong.renamed(early) for name, wrong in way.formulas.items()}
             used = {parent for wrong in formulas.values() for parent in wrong.parents}
             if not any(formulas.keys() & graph.ancestors[parent] for parent in used):
-                yield more_ways(mistake.id, Way(way.explanation, formulas))
+                reported = {name: Formula(early[name]) for name in way.formulas}
+                yield more_ways(mistake.id, Way(way.explanation, formulas | reported))
 
 
 def further_names(graph: Graph, number: int) -> dict[str, str]:

@@ -73,12 +73,12 @@ class Walk:
                     shared[name] = values
         return wrong
 
-    def branch(self, sources: Indices, going_on: Paths, towards: Collection[str]) -> None:
-        """Each path takes over the working so far of another, which (paths, students) give.
+    def branch(self, cells: Indices, going_on: Paths, towards: Collection[str]) -> None:
+        """Each path takes over the working so far of another, as `of_cells` picks it.
 
         Only what is needed on the way `towards` some quantities is kept.
         """
-        self.paths, cells = going_on, sources * self.students + np.arange(self.students)
+        self.paths = going_on
         needed = set(towards)
         for name in reversed(self.graph.quantities):
             if name in needed and name not in self._results and name not in self._carried:
