@@ -10,7 +10,7 @@ from grader.assignment.model import Problem
 from grader.marking.batch import Batch
 from grader.marking.rounds import FOR_WORK_APART, Retraced, in_rounds, lead
 from grader.marking.support import BEYOND_DOUBT, ENOUGH, FAIR
-from grader.marking.suspects import Case, Trials
+from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Array, Flags
 
 _MANY_PATHS = 256
@@ -27,8 +27,8 @@ class _Effort(NamedTuple):
 
 
 # Asked steps leave paths few choices to find, and follow-through needs no more than their values.
-_WITH_STEPS = _Effort((64, 512, 4096), 0.003, math.log(2), despite_errors=False)
-_WITHOUT_STEPS = _Effort((128, 512, 4096), 0.0001, math.log(1.35), despite_errors=True)
+_WITH_STEPS = _Effort((64, 256, 1024), 0.003, math.log(2), despite_errors=False)
+_WITHOUT_STEPS = _Effort((256, 1024, 4096), 0.0001, math.log(1.35), despite_errors=True)
 
 
 def closer_look(case: Case, formulas: Trials, others: Sequence[Trials]) -> tuple[Array, Trials]:
@@ -49,6 +49,9 @@ def closer_look(case: Case, formulas: Trials, others: Sequence[Trials]) -> tuple
     may_be_right = np.asarray((is_possible | ~case.doubtful).all(axis=0))
     contested = in_doubt & ((honest < FAIR) | is_challenged)
     contested &= may_be_right | (effort.despite_errors & is_open & (case.is_near | is_possible))
+    # Where all may be honest, no mistake overrules that unless retracing bears it out.
+    must_retrace = (contested.any(axis=0) | may_be_right)[formulas.sheets]
+    formulas = formulas._replace(gains=np.where(must_retrace, -np.inf, np.nan))
     if not contested.any():
         return honest, formulas
     case = case._replace(support=honest)
@@ -76,8 +79,7 @@ def _combined(
     honest = np.where(is_spared, np.fmax(in_context, honest), in_context)
     is_its_doing = (is_wrong[:, sheets] & (support[:, rivals] > FAIR)).any(axis=0)
     decides = may_be_right[sheets] | is_its_doing | (gains.sum(axis=0) < _IN_DANGER)
-    of_all = np.full(support.shape, np.nan)
-    of_all[:, contested[:, tried.sheets].any(axis=0)] = -np.inf
+    of_all = np.full(support.shape, tried.gains)
     of_all[:, rivals] = np.where(decides, gains, np.nan)
     return honest, tried._replace(support=support, gains=of_all)
 

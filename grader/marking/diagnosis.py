@@ -10,7 +10,7 @@ import numpy as np
 from grader.marking.batch import Batch
 from grader.marking.marks import Finding
 from grader.marking.support import FAIR
-from grader.marking.suspects import Trials
+from grader.marking.trials import Trials
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.quantity import Mistake, Way
 
@@ -19,7 +19,6 @@ _EXPLAINS = math.log(4)
 _TO_NAME = math.log(4)
 _TO_OVERRULE = math.log(15)
 """Calling an answer wrong that could be honest takes more than naming one that is wrong anyway."""
-_TO_OVERRULE_RETRACED = math.log(13)
 _SPOILED_BY_DATA = -math.log(100)
 _SPOILED_BY_RESULT = -math.log(20)
 """Less telling, since another route may go round the wrong result."""
@@ -66,9 +65,7 @@ def _weighed(
     honest, plausible = honest[:, trials.sheets], plausible[:, trials.sheets]
     gains = np.broadcast_to(trials.gains, odds.shape)
     overall = gains.sum(axis=0)
-    # A mistake with many forms has as many chances to fit by luck.
-    forms = [len(mistake.ways) or 1 for mistake, _ in trials.suspects]
-    is_borne_out = overall - np.log(forms) > _TO_OVERRULE_RETRACED
+    is_borne_out = overall > trials.bar
     telling = np.where(trials.support > FAIR, gains, -np.inf)
     is_telling = (telling > _EXPLAINS) | ((telling > 0) & (telling == telling.max(axis=0)))
     explains = (odds > _EXPLAINS) | (is_borne_out & is_telling)

@@ -12,6 +12,7 @@ from grader.marking.batch import FEW_PATHS, Batch
 from grader.marking.contest import closer_look
 from grader.marking.diagnosis import cells_of, diagnose
 from grader.marking.marks import Finding
+from grader.marking.miswritings import miswritings
 from grader.marking.slips import hidden_slips
 from grader.marking.support import (
     ENOUGH,
@@ -21,14 +22,15 @@ from grader.marking.support import (
     support,
     usual_stray,
 )
-from grader.marking.suspects import Case, miswritings, wrong_formulas
+from grader.marking.suspects import wrong_formulas
+from grader.marking.trials import Case
 from grader.progress import Progress
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.threads import on_all_cores
 
 _FAR, _MOST_FOR_FAR = 0.04, 3
 """An answer further off than this share needs more support in proportion, up to so many times."""
-_SHARE_TO_SETTLE = 1 / 3
+_SHARE_TO_SETTLE = 0.1
 """No mistake is looked for behind an answer that so many of the honest paths give."""
 _HUGE_CLASS = 60_000
 _LONG_SHEET = 8

@@ -14,7 +14,7 @@ import numpy as np
 from grader.marking.batch import FEW_PATHS, Batch
 from grader.marking.retrace import retrace
 from grader.marking.support import ENOUGH, FAIR
-from grader.marking.suspects import Case, Trials
+from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Way
 from grader.statistics.walk import LONGEST_HAND_TABLE
@@ -26,8 +26,8 @@ _TO_BE_RIVAL = math.log(1.35)
 _NOISE, _WORST = 0.5, -1.5
 """Log odds against a mistake from one answer: what few paths give by chance, and the most."""
 _SPOILS = -math.log(100)
-_STILL_OPEN = (0.5, 7)
-"""Log odds that more paths could carry across the line at which a mistake overrules."""
+_BELOW_BAR, _ABOVE_BAR = (2, 1), 2.5
+"""In log odds: how far more paths may yet raise a trial after each round, or lower it."""
 _PLAINLY, _PLAINLY_APART = 30, 1e6
 """No more paths are needed once a mistake gives an answer so many times the honest support, both
 in the whole sheet and, divided by the paths tried, on its own."""
@@ -56,20 +56,24 @@ def in_rounds(
     sheets, ways = tried.sheets[rivals], [tried.suspects[at][1] for at in rivals]
     found, is_close = _retraced(batch, sheets, rounds[0], ways), np.ones(len(rivals), dtype=bool)
 
+    bar = np.take(tried.bar, rivals)
+
     def gains() -> Array:
         honest = (own + ENOUGH + FOR_WORK_APART * apart)[:, sheets]
         odds: Array = np.log((found + ENOUGH + FOR_WORK_APART * tried.support[:, rivals]) / honest)
         return odds
 
-    for number, (so_far, paths) in enumerate(pairwise(rounds)):
-        is_close &= gains().clip(_WORST).sum(axis=0) > _STILL_OPEN[0] + number
+    for (so_far, paths), below in zip(pairwise(rounds), _BELOW_BAR, strict=True):
+        is_close &= gains().clip(_WORST).sum(axis=0) > bar - below
         plainly = np.fmax(_PLAINLY * np.fmax(own, 1), _PLAINLY_APART / so_far * apart)
         is_open &= (contested & (own < 2 * case.enough)).any(axis=0)
         is_open[sheets[is_close]] = True
         is_open[sheets[(contested[:, sheets] & (found > plainly[:, sheets])).any(axis=0)]] = False
         is_open &= may_be_right
         own[:, is_open] = _retraced(batch, is_open.nonzero()[0], paths)
-        close = np.flatnonzero(is_close & is_open[sheets] & (gains().sum(axis=0) < _STILL_OPEN[1]))
+        close = np.flatnonzero(
+            is_close & is_open[sheets] & (gains().sum(axis=0) < bar + _ABOVE_BAR)
+        )
         found[:, close] = _retraced(batch, sheets[close], paths, [ways[at] for at in close])
     return Retraced(own, rivals, found, gains())
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.marking.batch import FEW_PATHS, Batch
 from grader.marking.support import support
-from grader.marking.suspects import Trials
+from grader.marking.trials import Trials
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way

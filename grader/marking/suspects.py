@@ -1,66 +1,21 @@
-"""Tries the known mistakes that might account for a sheet's doubtful answers."""
+"""Tries the wrong formulas that might account for a sheet's doubtful answers."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from grader.assignment.model import Problem
 from grader.marking.batch import FEW_PATHS, Batch
 from grader.marking.support import FAIR, support
+from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Array, Flags, Indices
-from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import Walk
 
 # As shares of the answer: how far honest rounding may move a mistake's plain result.
 _ROUGHLY, _CLOSELY = 0.2, 0.06
-_ONE_DIGIT = 10
-"""The support for an answer that is right to its one digit, as a tenth of all numbers are."""
-_MISWRITINGS = ("lost_sign", "decimal_slip", "too_few_digits")
-_SIGN = Way("The size of this answer is right, but its sign is not.", {})
-
-
-class Trials(NamedTuple):
-    """Mistakes, each tried on one sheet. Arrays are (parts, trials)."""
-
-    sheets: Indices
-    suspects: list[tuple[Mistake, Way]]
-    support: Array
-    """For the doubtful answers, had the student made the mistake."""
-    spoils: Flags
-    """The answers that would then have been other than they are."""
-    gains: Array | float = np.nan
-    """Each answer's log odds given those before it, or NaN where retracing does not decide."""
-
-    def odds_against(self, honest: Array) -> Array:
-        """Each answer's log odds with the mistake, against its (parts, sheets) honest support."""
-        odds: Array = np.log((self.support + 1) / (honest[:, self.sheets] + 1))
-        return odds
-
-
-class Case(NamedTuple):
-    batch: Batch
-    doubtful: Flags
-    support: Array
-    """From a few honest paths."""
-    plain: Array
-    """What the taught working gives from the sheets' own answers."""
-    honest: Walk
-    stray: Array
-    """How far honest rounding commonly moves the answers that are not plainly right."""
-    is_near: Flags
-    """The answers that more paths might give."""
-    enough: Array
-    """The support that each answer needs to pass as honest."""
-
-
-def miswritings(case: Case) -> list[Trials]:
-    return [*_miswritten(case), *_exchanged(case)]
+_TO_OVERRULE, _TO_OVERRULE_IF_SLIGHT, _SLIGHT = 8, 32, 0.003
+"""Odds. Little is lost by passing a mistake that moves no answer by so small a share."""
 
 
 def wrong_formulas(case: Case) -> Trials:
@@ -78,19 +33,34 @@ def wrong_formulas(case: Case) -> Trials:
     wrong = np.empty((len(case.doubtful), len(sheets)))
     for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
         wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
+    kept = _come_near(case, sheets, wrong)
+    sheets, tried, wrong = sheets[kept], tried[kept], wrong[:, kept]
     spoils = _spoiled(case, sheets, wrong)
     is_refuted = spoils & ~case.doubtful[:, sheets] & _replaced(batch.problem)[:, tried]
-    kept = _come_near(case, sheets, wrong) & ~is_refuted.any(axis=0)
-    sheets, tried, spoils = sheets[kept], tried[kept], spoils[:, kept]
+    kept = np.asarray(~is_refuted.any(axis=0))
+    sheets, tried, spoils, wrong = sheets[kept], tried[kept], spoils[:, kept], wrong[:, kept]
     found = np.zeros(spoils.shape)
     # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
     needs_p = np.asarray((case.doubtful & batch.is_p_value).any(axis=0))
     for alike in (needs_p, ~needs_p):
         for at in batch.pieces(np.flatnonzero(np.take(alike, sheets)), FEW_PATHS):
             found[:, at] = _support_where_made(case, sheets[at], tried[at])
-    kept = (found > np.fmax(FAIR, case.support[:, sheets])).any(axis=0)
+    kept = np.asarray((found > np.fmax(FAIR, case.support[:, sheets])).any(axis=0))
     kept[kept] = _change_something(batch, sheets[kept], tried[kept])
-    return Trials(sheets[kept], [ways[at] for at in tried[kept]], found[:, kept], spoils[:, kept])
+    suspects = [ways[at] for at in tried[kept]]
+    bar = _bar(case, sheets[kept], suspects, wrong[:, kept])
+    return Trials(sheets[kept], suspects, found[:, kept], spoils[:, kept], bar)
+
+
+def _bar(case: Case, sheets: Indices, suspects: list[tuple[Mistake, Way]], wrong: Array) -> Array:
+    """A mistake with many forms has as many chances to fit by luck."""
+    with np.errstate(all="ignore"):
+        shifts = np.abs(wrong / case.plain[:, sheets] - 1)
+    shift = np.fmax.reduce(shifts, initial=0, where=~case.batch.is_p_value)
+    is_slight = (shift > 1e-9) & (shift < _SLIGHT)
+    forms = [len(mistake.ways) for mistake, _ in suspects]
+    bar: Array = np.log(np.where(is_slight, _TO_OVERRULE_IF_SLIGHT, _TO_OVERRULE) * forms)
+    return bar
 
 
 @lru_cache(maxsize=64)
@@ -179,77 +149,3 @@ def _support_where_made(case: Case, sheets: Indices, tried: Indices) -> Array:
         target, changed = trials.target(position, at), _differ(results, honest)
         found[position, at] = support(target, results, mistaken=changed) * changed.any(axis=0)
     return found
-
-
-def _miswritten(case: Case) -> Iterator[Trials]:
-    """The right digits with the wrong sign or decimal point, or too few of them."""
-    batch, mistakes = case.batch, case.batch.problem.graph.mistakes
-    found = {name: np.zeros(case.doubtful.shape) for name in _MISWRITINGS}
-    for position, sheets, results in batch.results(case.honest, case.doubtful):
-        target, is_count = (
-            batch.target(position, sheets),
-            batch.problem.parts[position].quantity.exact,
-        )
-        with np.errstate(all="ignore"):
-            shift = np.rint(np.log10(target.value / results[0]))
-            is_opposite = results * target.value < 0
-        if is_opposite.any():
-            signed = support(target, -results, mistaken=True, counted=is_opposite)
-            found["lost_sign"][position, sheets] = signed
-        if not is_count and (shifted := (np.abs(shift) >= 1) & (np.abs(shift) <= 3)).any():
-            moved = results * 10.0 ** np.where(shifted, shift, np.nan)
-            found["decimal_slip"][position, sheets] = support(target, moved, mistaken=True)
-        cut = batch.answers.step[position, sheets] / 2
-        is_rounding = (np.abs(results[0] - target.value) <= cut) & (cut > 2 * target.fine_reach)
-        # A difference such as 7.4 − 7.1 honestly has only one digit.
-        is_rounding &= case.support[position, sheets] < FAIR
-        found["too_few_digits"][position, sheets] = is_rounding * ~target.is_coarse * _ONE_DIGIT
-    for name, supports in found.items():
-        positions, sheets = supports.nonzero()
-        alone = np.arange(len(supports))[:, None] == positions
-        suspect = mistakes[name], _SIGN if name == "lost_sign" else Way(mistakes[name].lesson, {})
-        yield Trials(sheets, [suspect] * len(sheets), supports[:, sheets] * alone, alone & False)
-
-
-def _exchanged(case: Case) -> Iterator[Trials]:
-    """Each pair of doubtful answers that look like each other's, put back in their boxes."""
-    batch = case.batch
-    if not (pairs := _lookalikes(case)):
-        return
-    sheets, ones, others = np.array(pairs).T
-    trials = np.arange(len(pairs))
-    source = np.tile(np.arange(len(case.doubtful))[:, None], len(pairs))
-    source[ones, trials], source[others, trials] = others, ones
-    piece = batch.take(sheets)
-    piece = replace(piece, answers=piece.answers.rearranged(source))
-    found = piece.honest_support(case.doubtful[:, sheets], FEW_PATHS)
-    found *= np.minimum(found[ones, trials], found[others, trials]) > math.e
-    parts, graph = batch.problem.parts, batch.problem.graph
-    suspects = [_exchange_of(graph, parts[one].id, parts[other].id) for _, one, other in pairs]
-    yield Trials(sheets, suspects, found, np.zeros(found.shape, dtype=bool))
-
-
-@lru_cache(maxsize=1024)
-def _exchange_of(graph: Graph, *pair: str) -> tuple[Mistake, Way]:
-    """Some pairs are mixed up for a reason that has its own name and explanation."""
-    for mistake, way in graph.ways:
-        if mistake.id.endswith("_exchanged") and way.formulas.keys() == set(pair):
-            return mistake, way
-    return graph.mistakes["boxes_exchanged"], Way(graph.mistakes["boxes_exchanged"].lesson, {})
-
-
-def _lookalikes(case: Case) -> list[tuple[int, int, int]]:
-    """The sheet and the two parts, wherever each answer is roughly what the other should be."""
-    value, rights = case.batch.answers.value, np.array([case.batch.expected, case.plain])
-
-    def resembles(box: int, other: int, sheets: Indices) -> Flags:
-        misses = np.abs(value[box, sheets] - rights[:, other, sheets])
-        alike: Flags = (misses <= _ROUGHLY * np.abs(value[box, sheets])).any(axis=0)
-        return alike
-
-    pairs = []
-    for one, other in combinations(np.flatnonzero(case.doubtful.any(axis=1)).tolist(), 2):
-        if len(both := (case.doubtful[one] & case.doubtful[other]).nonzero()[0]):
-            alike = both[resembles(one, other, both) & resembles(other, one, both)]
-            pairs += [(sheet, one, other) for sheet in alike.tolist()]
-    return pairs
