@@ -31,6 +31,8 @@ _OF_ANY_PART = -math.log(8)
 
 class _Suspect(NamedTuple):
     log_odds: float
+    apart: float
+    """From answers weighed one by one. Retracing overstates the odds on another's data."""
     mistake: Mistake
     way: Way
     parts: tuple[int, ...]
@@ -48,11 +50,11 @@ def diagnose(
     """The findings by sheet, given the support that each doubtful answer has with no mistake."""
     suspects: dict[int, list[_Suspect]] = defaultdict(list)
     for trials in tried:
-        explains, total, convincing = _weighed(batch, trials, honest, plausible)
+        explains, odds, convincing = _weighed(batch, trials, honest, plausible)
         for at in convincing.nonzero()[0].tolist():
             parts = tuple(explains[:, at].nonzero()[0].tolist())
-            mistake, way = trials.suspects[at]
-            suspects[int(trials.sheets[at])].append(_Suspect(float(total[at]), mistake, way, parts))
+            (mistake, way), (best, apart) = trials.suspects[at], odds[:, at].tolist()
+            suspects[int(trials.sheets[at])].append(_Suspect(best, apart, mistake, way, parts))
     working_order = np.argsort(batch.working_order).tolist()
     return {sheet: list(_likeliest(some, working_order)) for sheet, some in suspects.items()}
 
@@ -60,7 +62,7 @@ def diagnose(
 def _weighed(
     batch: Batch, trials: Trials, honest: Array, plausible: Flags
 ) -> tuple[Flags, Array, Flags]:
-    """The answers that each trial explains, its log odds, and whether it convinces."""
+    """The answers that each trial explains, its two log odds, and whether it convinces."""
     odds = trials.odds_against(honest)
     honest, plausible = honest[:, trials.sheets], plausible[:, trials.sheets]
     gains = np.broadcast_to(trials.gains, odds.shape)
@@ -76,8 +78,8 @@ def _weighed(
     # On the best answer alone, because one rounding of a margin moves both ends of an interval.
     overrules = np.isnan(overall) & (odds.max(axis=0) > _TO_OVERRULE)
     convincing = is_borne_out | ((is_wrong.any(axis=0) | overrules) & (total > _TO_NAME))
-    total = np.where(is_borne_out, np.fmax(total, overall), total)
-    return explains, total, convincing & explains.any(axis=0)
+    best = np.where(is_borne_out, np.fmax(total, overall), total)
+    return explains, np.array([best, total]), convincing & explains.any(axis=0)
 
 
 def cells_of(findings: dict[int, list[Finding]], shape: tuple[int, ...]) -> tuple[Flags, Flags]:
@@ -120,5 +122,5 @@ def _likeliest(suspects: list[_Suspect], working_order: list[int]) -> Iterator[F
             )
             parts = tuple(sorted(best.parts, key=working_order.__getitem__))
             yield Finding(
-                best.mistake, best.way.explanation, parts, parts, next(rivals, None), best.log_odds
+                best.mistake, best.way.explanation, parts, parts, next(rivals, None), best.apart
             )
