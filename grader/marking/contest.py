@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from grader.assignment.model import Problem
 from grader.marking.batch import Batch
 from grader.marking.rounds import FOR_WORK_APART, Retraced, in_rounds, lead
 from grader.marking.support import BEYOND_DOUBT, ENOUGH, FAIR
@@ -18,22 +16,9 @@ _WEAK, _FAINT = 3 * ENOUGH, ENOUGH / 5
 _IN_DANGER = math.log(7)
 
 
-class _Effort(NamedTuple):
-    rounds: tuple[int, ...]
-    possible: float
-    """The least support on its own that an honest answer may have."""
-    lead: float
-    despite_errors: bool
-
-
-# Asked steps leave paths few choices to find, and follow-through needs no more than their values.
-_WITH_STEPS = _Effort((64, 256, 1024), 0.003, math.log(2), despite_errors=False)
-_WITHOUT_STEPS = _Effort((256, 1024, 4096), 0.0001, math.log(1.35), despite_errors=True)
-
-
 def closer_look(case: Case, formulas: Trials, others: Sequence[Trials]) -> tuple[Array, Trials]:
     """The honest support again, and the wrong formulas with their odds over whole sheets."""
-    batch, honest, effort = case.batch, case.support, _effort(case.batch.problem)
+    batch, honest, effort = case.batch, case.support, case.effort
     rival, is_challenged = np.zeros(honest.shape), np.zeros(honest.shape, dtype=bool)
     for trials in (formulas, *others):
         np.maximum.at(rival.T, trials.sheets, trials.support.T)
@@ -48,20 +33,15 @@ def closer_look(case: Case, formulas: Trials, others: Sequence[Trials]) -> tuple
     is_possible = honest > effort.possible
     may_be_right = np.asarray((is_possible | ~case.doubtful).all(axis=0))
     contested = in_doubt & ((honest < FAIR) | is_challenged)
-    contested &= may_be_right | (effort.despite_errors & is_open & (case.is_near | is_possible))
+    contested &= may_be_right | (effort.thorough & is_open & (case.is_near | is_possible))
     # Where all may be honest, no mistake overrules that unless retracing bears it out.
     must_retrace = (contested.any(axis=0) | may_be_right)[formulas.sheets]
     formulas = formulas._replace(gains=np.where(must_retrace, -np.inf, np.nan))
     if not contested.any():
         return honest, formulas
     case = case._replace(support=honest)
-    retraced = in_rounds(case, contested, may_be_right, formulas, effort.rounds)
+    retraced = in_rounds(case, contested, may_be_right, formulas)
     return _combined(case, contested, may_be_right, formulas, retraced)
-
-
-def _effort(problem: Problem) -> _Effort:
-    steps = problem.graph.steps(part.id for part in problem.parts)
-    return _WITH_STEPS if len(problem.parts) >= 2 / 3 * len(steps) else _WITHOUT_STEPS
 
 
 def _combined(

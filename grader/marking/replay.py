@@ -11,6 +11,7 @@ import numpy as np
 from grader.marking.batch import FEW_PATHS, Batch
 from grader.marking.contest import closer_look
 from grader.marking.diagnosis import cells_of, diagnose
+from grader.marking.effort import effort_for
 from grader.marking.marks import Finding
 from grader.marking.miswritings import miswritings
 from grader.marking.slips import hidden_slips
@@ -92,13 +93,14 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
             is_near[position, sheets] = np.abs(results[0] - target.value) <= room
     with np.errstate(all="ignore"):
         if_all_agree = np.abs(batch.answers.value) / (2 * batch.fine_reach)
-    settled = honest >= np.maximum(_SHARE_TO_SETTLE * if_all_agree, ENOUGH_IF_COARSE)
+    effort = effort_for(batch.problem)
+    settled = honest >= np.clip(_SHARE_TO_SETTLE * if_all_agree, ENOUGH_IF_COARSE, effort.sure)
     is_choice = np.array([[bool(part.options)] for part in batch.problem.parts])
     is_wide = batch.answers.is_bound & (batch.answers.reach > _WIDEST_TELLING_BOUND)
     enough = _enough(batch, is_open, plain)
     findings: dict[int, list[Finding]] = {}
     if (doubtful := is_open & ~settled & ~is_choice & ~is_wide).any():
-        case = Case(batch, doubtful, honest, plain, walk, stray, is_near, enough)
+        case = Case(batch, effort, doubtful, honest, plain, walk, stray, is_near, enough)
         honest, findings = _resolve(case)
     return np.where(settled, np.inf, honest * (honest >= enough)), findings
 

@@ -21,12 +21,11 @@ from grader.statistics.walk import LONGEST_HAND_TABLE
 
 FOR_WORK_APART = 0.01
 """The weight left to an answer's support on its own, since people do redo a step another way."""
-_RIVALS, _RIVALS_AFTER_ERROR = 4, 2
-_TO_BE_RIVAL = math.log(1.35)
+_RIVALS_AFTER_ERROR = 2
 _NOISE, _WORST = 0.5, -1.5
 """Log odds against a mistake from one answer: what few paths give by chance, and the most."""
 _SPOILS = -math.log(100)
-_BELOW_BAR, _ABOVE_BAR = (2, 1), 2.5
+_BELOW_BAR, _ABOVE_BAR = (3, 1), 2.5
 """In log odds: how far more paths may yet raise a trial after each round, or lower it."""
 _PLAINLY, _PLAINLY_APART = 30, 1e6
 """No more paths are needed once a mistake gives an answer so many times the honest support, both
@@ -44,15 +43,13 @@ class Retraced(NamedTuple):
     """The log odds that each answer gives them against honest work."""
 
 
-def in_rounds(
-    case: Case, contested: Flags, may_be_right: Flags, tried: Trials, rounds: Sequence[int]
-) -> Retraced:
-    """`rounds` gives the paths in each."""
+def in_rounds(case: Case, contested: Flags, may_be_right: Flags, tried: Trials) -> Retraced:
     batch, apart, own = case.batch, case.support, np.zeros(contested.shape)
-    is_open = np.asarray(contested.any(axis=0))
+    is_open, rounds = np.asarray(contested.any(axis=0)), case.effort.rounds
     own[:, is_open] = _retraced(batch, is_open.nonzero()[0], rounds[0])
     weakest = np.where(contested, np.fmin(own, apart), apart)
-    rivals = _likeliest(tried, weakest, contested, may_be_right)
+    most = np.where(may_be_right, case.effort.rivals, _RIVALS_AFTER_ERROR)
+    rivals = _likeliest(tried, weakest, contested, most)
     sheets, ways = tried.sheets[rivals], [tried.suspects[at][1] for at in rivals]
     found, is_close = _retraced(batch, sheets, rounds[0], ways), np.ones(len(rivals), dtype=bool)
 
@@ -86,15 +83,15 @@ def lead(trials: Trials, honest: Array) -> Array:
     return total + _SPOILS * (trials.spoils & (trials.support < FAIR)).any(axis=0)
 
 
-def _likeliest(tried: Trials, honest: Array, contested: Flags, may_be_right: Flags) -> Indices:
-    """A few trials for each sheet, in their first order."""
+def _likeliest(tried: Trials, honest: Array, contested: Flags, most: Indices) -> Indices:
+    """At `most` so many trials for each sheet, in their first order."""
     leads, is_ahead = lead(tried, honest), tried.support > honest[:, tried.sheets]
-    is_rival = (is_ahead & contested[:, tried.sheets]).any(axis=0) & (leads > _TO_BE_RIVAL)
+    is_rival = (is_ahead & contested[:, tried.sheets]).any(axis=0) & (leads > 0)
     ranked = np.lexsort((-leads, tried.sheets))
     ranked = ranked[is_rival[ranked]]
     sheets = tried.sheets[ranked]
     place = np.arange(len(ranked)) - np.searchsorted(sheets, sheets)
-    return np.sort(ranked[place < np.where(may_be_right[sheets], _RIVALS, _RIVALS_AFTER_ERROR)])
+    return np.sort(ranked[place < most[sheets]])
 
 
 def _retraced(batch: Batch, sheets: Indices, paths: int, ways: Sequence[Way] = ()) -> Array:

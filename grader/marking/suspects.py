@@ -12,16 +12,44 @@ from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import Walk
 
-# As shares of the answer: how far honest rounding may move a mistake's plain result.
-_ROUGHLY, _CLOSELY = 0.2, 0.06
+_ROUGHLY = 0.2
+"""As a share of the answer: how far honest rounding may move a mistake's plain result."""
+_SHARE_LEFT = 0.3
+"""Of an answer's distance from the key, what a mistake may leave to rounding."""
 _TO_OVERRULE, _TO_OVERRULE_IF_SLIGHT, _SLIGHT = 8, 32, 0.003
 """Odds. Little is lost by passing a mistake that moves no answer by so small a share."""
 
 
 def wrong_formulas(case: Case) -> Trials:
     """One plain path for every mistake that could show first here; then more for those near."""
+    batch = case.batch
+    sheets, tried = _could_show(case)
+    wrong, kept = np.empty((len(case.doubtful), len(sheets))), np.zeros(len(sheets), dtype=bool)
+    for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
+        trials, made = batch.take(sheets[at]), _ways(batch, tried[at])
+        wrong[:, at] = trials.first_path(trials.walk(1, made))
+        if case.effort.thorough:
+            kept[at] = _fit_unrounded(trials, made, case.doubtful[:, sheets[at]])
+    kept |= _come_near(case, sheets, wrong)
+    sheets, tried, wrong = sheets[kept], tried[kept], wrong[:, kept]
+    spoils, found = _spoiled(case, sheets, wrong), np.zeros(wrong.shape)
+    refutes = spoils & ~case.doubtful[:, sheets] & _replaced(batch.problem)[:, tried]
+    # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
+    needs_p = (case.doubtful & batch.is_p_value)[:, sheets].any(axis=0)
+    for alike in (needs_p, ~needs_p):
+        for at in batch.pieces(np.flatnonzero(alike & ~refutes.any(axis=0)), FEW_PATHS):
+            found[:, at] = _support_where_made(case, sheets[at], tried[at])
+    at = np.flatnonzero((found > np.fmax(FAIR, case.support[:, sheets])).any(axis=0))
+    at = at[_change_something(batch, sheets[at], tried[at])]
+    suspects = [batch.problem.graph.ways[number] for number in tried[at]]
+    bar = _bar(case, sheets[at], suspects, wrong[:, at])
+    return Trials(sheets[at], suspects, found[:, at], spoils[:, at], bar)
+
+
+def _could_show(case: Case) -> tuple[Indices, Indices]:
+    """Each trial's sheet, and its place among the graph's ways, which ascends."""
     batch, ways = case.batch, case.batch.problem.graph.ways
-    leads = _leads_to_doubt(batch, case.doubtful)
+    leads = _leads_to_doubt(case)
     numbers = [at for at, (_, way) in enumerate(ways) if leads.keys() & way.formulas]
     nowhere = np.zeros(len(batch), dtype=bool)
     could_show = [
@@ -29,27 +57,7 @@ def wrong_formulas(case: Case) -> Trials:
         for at in numbers
     ]
     rows, sheets = np.nonzero(np.reshape(could_show, (-1, len(batch))))
-    tried = np.array(numbers, dtype=np.intp)[rows]
-    wrong = np.empty((len(case.doubtful), len(sheets)))
-    for at in batch.pieces(np.arange(len(sheets)), 8):  # Their answers weigh as much as 8 paths.
-        wrong[:, at] = batch.first_path(_making(batch.take(sheets[at]), tried[at], 1))
-    kept = _come_near(case, sheets, wrong)
-    sheets, tried, wrong = sheets[kept], tried[kept], wrong[:, kept]
-    spoils = _spoiled(case, sheets, wrong)
-    is_refuted = spoils & ~case.doubtful[:, sheets] & _replaced(batch.problem)[:, tried]
-    kept = np.asarray(~is_refuted.any(axis=0))
-    sheets, tried, spoils, wrong = sheets[kept], tried[kept], spoils[:, kept], wrong[:, kept]
-    found = np.zeros(spoils.shape)
-    # A walk works out a step for all of its sheets, and a p-value is by far the dearest.
-    needs_p = np.asarray((case.doubtful & batch.is_p_value).any(axis=0))
-    for alike in (needs_p, ~needs_p):
-        for at in batch.pieces(np.flatnonzero(np.take(alike, sheets)), FEW_PATHS):
-            found[:, at] = _support_where_made(case, sheets[at], tried[at])
-    kept = np.asarray((found > np.fmax(FAIR, case.support[:, sheets])).any(axis=0))
-    kept[kept] = _change_something(batch, sheets[kept], tried[kept])
-    suspects = [ways[at] for at in tried[kept]]
-    bar = _bar(case, sheets[kept], suspects, wrong[:, kept])
-    return Trials(sheets[kept], suspects, found[:, kept], spoils[:, kept], bar)
+    return sheets, np.array(numbers, dtype=np.intp)[rows]
 
 
 def _bar(case: Case, sheets: Indices, suspects: list[tuple[Mistake, Way]], wrong: Array) -> Array:
@@ -70,15 +78,17 @@ def _replaced(problem: Problem) -> Flags:
     return np.array([[part.id in way.formulas for way in ways] for part in problem.parts])
 
 
-def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:
+def _leads_to_doubt(case: Case) -> dict[str, Flags]:
     """By quantity, the sheets on which a mistake there would first show at a doubtful answer."""
-    graph, blank = batch.problem.graph, np.isnan(batch.answers.value)
-    position = {part.id: at for at, part in enumerate(batch.problem.parts)}
+    problem, answers, doubtful = case.batch.problem, case.batch.answers, case.doubtful
+    is_short = answers.reach >= _SLIGHT * np.abs(answers.value)
+    may_hide = np.isnan(answers.value) | (case.effort.thorough & is_short)
+    graph, position = problem.graph, {part.id: at for at, part in enumerate(problem.parts)}
     leads: dict[str, Flags] = {}
     for name in reversed(graph.quantities):
         sheets = leads.pop(name, False)
         if (at := position.get(name)) is not None:
-            sheets = doubtful[at] | (blank[at] & sheets)
+            sheets = doubtful[at] | (may_hide[at] & sheets)
         if np.any(sheets):
             leads[name] = np.asarray(sheets)
             leads |= {
@@ -87,10 +97,19 @@ def _leads_to_doubt(batch: Batch, doubtful: Flags) -> dict[str, Flags]:
     return leads
 
 
-def _making(batch: Batch, tried: Indices, paths: int) -> Walk:
-    """The walk in which each sheet makes the mistake that `tried` numbers, in ascending order."""
+def _ways(batch: Batch, tried: Indices) -> list[Way]:
     ways = batch.problem.graph.ways
-    return batch.walk(paths, [ways[number][1] for number in tried.tolist()])
+    return [ways[number][1] for number in tried.tolist()]
+
+
+def _fit_unrounded(trials: Batch, made: list[Way], doubtful: Flags) -> Flags:
+    """For those who typed a result to two figures, which hid the mistake, and went on with all."""
+    results, value = trials.plainly_from(np.zeros_like(doubtful), made), trials.answers.value
+    with np.errstate(invalid="ignore"):
+        room = trials.answers.reach + _SHARE_LEFT * np.abs(trials.expected - value)
+        fits = doubtful & (np.abs(results - value) < room)
+    fits[fits] = _differ(results[fits], trials.expected[fits])
+    return np.asarray(fits.any(axis=0))
 
 
 def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
@@ -101,15 +120,15 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     with np.errstate(all="ignore"):
         size, honest_miss = np.abs(value), np.abs(plain - value)
         is_changed = _differ(result, plain)
-        # For those who went on with more digits than they typed.
-        from_key = case.batch.expected[cells] * result / plain
-        miss = np.where(is_changed, np.fmin(*np.abs([result, from_key] - value)), np.inf)
+        miss = np.where(is_changed, np.abs(result - value), np.inf)
     # Where there is a good account of an answer already, only a close rival is worth more paths.
     unaccounted, hits = case.doubtful & (case.support < FAIR), miss <= reach + 0.001 * size
     unaccounted[parts[hits], sheets[trials[hits]]] = False
-    room = np.where(unaccounted[cells], _ROUGHLY * np.fmax(size, honest_miss / 2), _CLOSELY * size)
+    roughly = _ROUGHLY * np.fmax(size, honest_miss / 2)
+    room = np.where(unaccounted[cells], roughly, case.effort.close * size)
     # The plain path cannot speak for a mistake that it does not meet on its way to the answers.
-    is_near: Flags = np.take(unaccounted.any(axis=0), sheets)
+    is_unusual = case.doubtful & (case.support < case.effort.unusual)
+    is_near: Flags = np.take(is_unusual.any(axis=0), sheets)
     is_near[trials[is_changed]] = False
     is_near[trials[miss <= room + reach]] = True
     return is_near
@@ -143,7 +162,7 @@ def _spoiled(case: Case, sheets: Indices, wrong: Array) -> Flags:
 def _support_where_made(case: Case, sheets: Indices, tried: Indices) -> Array:
     """A mistake has none at an answer that it changes on no path."""
     trials, found = case.batch.take(sheets), np.zeros((len(case.doubtful), len(sheets)))
-    walk = _making(trials, tried, FEW_PATHS)
+    walk = trials.walk(FEW_PATHS, _ways(trials, tried))
     for position, at, results in trials.results(walk, case.doubtful[:, sheets]):
         honest = case.honest.results_for(trials.problem.parts[position].id, sheets[at])
         target, changed = trials.target(position, at), _differ(results, honest)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.marking.batch import Batch
+from grader.marking.effort import Effort
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import Walk
@@ -32,6 +33,7 @@ class Trials(NamedTuple):
 
 class Case(NamedTuple):
     batch: Batch
+    effort: Effort
     doubtful: Flags
     support: Array
     """From a few honest paths."""
