@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from grader.assignment.model import Problem
-from grader.marking.support import BEYOND_DOUBT, FAIR
+from grader.marking.support import BEYOND_DOUBT
 
 
 class Effort(NamedTuple):
@@ -13,7 +13,7 @@ class Effort(NamedTuple):
     close: float
     """As a share: how near a mistake must come to an answer that is accounted for already."""
     unusual: float
-    """Honest support below which the mistakes of less common routes are tried too."""
+    """Honest support below which the mistakes of less common routes are always tried."""
     possible: float
     """The least support on its own that an honest answer may have."""
     lead: float
@@ -29,7 +29,7 @@ class Effort(NamedTuple):
 _WITH_STEPS = Effort(
     sure=BEYOND_DOUBT,
     close=0.015,
-    unusual=FAIR,
+    unusual=0,
     possible=0.003,
     lead=math.log(2),
     rivals=3,

@@ -127,7 +127,7 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     roughly = _ROUGHLY * np.fmax(size, honest_miss / 2)
     room = np.where(unaccounted[cells], roughly, case.effort.close * size)
     # The plain path cannot speak for a mistake that it does not meet on its way to the answers.
-    is_unusual = case.doubtful & (case.support < case.effort.unusual)
+    is_unusual = unaccounted | (case.doubtful & (case.support < case.effort.unusual))
     is_near: Flags = np.take(is_unusual.any(axis=0), sheets)
     is_near[trials[is_changed]] = False
     is_near[trials[miss <= room + reach]] = True
