@@ -25,7 +25,9 @@ _SPOILED_BY_RESULT = -math.log(20)
 _NOT_CARRIED = -math.log(3)
 _CLOSE_SECOND = math.log(20)
 _COMMON = math.log(1.5)
-_OF_ANY_PART = -math.log(8)
+_FOR_EACH_FORM = 0.3
+"""Of two mistakes that fit alike, the one with fewer other forms describes the sheet better."""
+_OF_ANY_PART = -math.log(12)
 """In the ranking, a mistake that could befall any part yields to one particular to this part."""
 
 
@@ -39,7 +41,10 @@ class _Suspect(NamedTuple):
 
     @property
     def rank(self) -> float:
-        leaning = _COMMON * self.mistake.common if self.way.formulas else _OF_ANY_PART
+        leaning = _OF_ANY_PART
+        if self.way.formulas:
+            forms = len(self.mistake.ways)
+            leaning = _COMMON * self.mistake.common - _FOR_EACH_FORM * math.log(forms)
         # Rounded, so that the order of declaration settles a tie.
         return round(self.log_odds + leaning, 1)
 

@@ -9,6 +9,7 @@ import grader
 from benchmarks import fairness
 from benchmarks.simulated_students import answer
 from benchmarks.student_working import Task
+from grader.statistics.standard import standard_graph
 
 LAYOUTS = ["all steps", "all steps, shared x", "final results"]
 
@@ -33,6 +34,19 @@ def results():
 )
 def test_figures(results, layout, figure, low, high):
     assert low <= fairness.mean(results, layout, figure) <= high
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_mistake_is_never_named_at_a_part_that_it_cannot_change(results, layout):
+    graph, named = standard_graph(), 0
+    for figure in ("lost", "kept", "copied"):
+        for _, case in results[layout, figure, fairness.MARKING]:
+            for one in case.sheet.marks:
+                if one.mistake and (ways := graph.mistakes[one.mistake].ways):
+                    steps, named = {one.part, *graph.ancestors[one.part]}, named + 1
+                    if one.mistake != "lost_sign":  # This can befall any answer.
+                        assert any(steps & way.formulas.keys() for way in ways), one
+    assert named > 200
 
 
 def test_a_classmate_s_signs_do_not_change_a_diagnosis(mark):

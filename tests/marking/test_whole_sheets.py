@@ -6,11 +6,12 @@ PARTS = ("slope", "intercept", "prediction", "s", "r", "r_squared", "t")
 PARTS += ("slope_ci_low", "slope_ci_high", "pi_low", "pi_high")
 
 
-def named(mark, x, y, predict_at, typed):
+def named(mark, x, y, predict_at, typed, **more):
     """The parts that lose their mark, with the mistake named."""
     rows = "".join(f"{a},{b}\n" for a, b in zip(x.split(), y.split(), strict=True))
     (mark.path.parent / "d.csv").write_text("age,seriousness\n" + rows)
-    marks = mark(dict(zip(PARTS, typed.split(), strict=True)), data="d.csv", predict_at=predict_at)
+    answers = dict(zip(PARTS, typed.split(), strict=True)) | more
+    marks = mark(answers, data="d.csv", predict_at=predict_at)
     return {part: one.mistake for part, one in marks.items() if not one.points}
 
 
@@ -56,3 +57,28 @@ def test_three_figures_at_every_step_cost_nothing(mark, sheet):
 )
 def test_rounding_does_not_excuse_someone_who_kept_every_digit(mark, sheet):
     assert list(named(mark, *sheet).values()) == ["adjusted_r_squared"]
+
+
+def test_a_mistake_that_a_short_answer_hides_is_found_in_the_next(mark):
+    x = "61 91 98 87 73 51 41 65 92 77 65 77 76 54 71"
+    y = "2.44 3.46 2.99 2.79 2.71 2.01 1.73 2.94 3.09 2.64 2.16 2.77 2.32 2.07 2.64"
+    # s is 0.24 whether SSE is divided by 13 or by 14.
+    line = "0.025 0.8131 2.98 0.24 0.861 0.7406"
+    assert named(mark, x, y, 88, f"{line} 6.093 0.0159 0.033 2.415 3.54") == {}
+    assert named(mark, x, y, 88, f"{line} 6.3231 0.0162 0.033 2.436 3.52") == {"t": "n_minus_1"}
+
+
+def test_a_correlation_rounded_to_one_does_not_make_p_zero(mark):
+    x = "8.9 6.1 6.2 6.9 19 16.3 14.2 6.4 14 3.9 4 13.2"
+    y = "32.4 21.9 23 27.8 64.2 50.6 50.3 24.9 46.7 16 17.5 42.9"
+    typed = "3.02 4.86 18.75 1.53 1.00 1.00 33.56 2.82 3.22 15.04 22.46"
+    assert named(mark, x, y, 4.6, typed, p_value="p < .001") == {}
+    assert named(mark, x, y, 4.6, typed, p_value="0") == {"p_value": "p_zero"}
+
+
+def test_a_mistake_that_fits_a_copy_by_chance_does_not_earn_it_follow_through(mark):
+    x, y = "32 80 55 44 60 21 21 52 26 39", "37 94 55 52 64 14 22 54 20 33"
+    typed = "1.282 -9.200 40.790 3.5700 0.99 0.9801 20.000 1.134 1.430 32.124 49.46"
+    named(mark, x, y, 36, typed)
+    assert mark.sheet.withheld
+    assert mark.sheet.points <= 2
