@@ -11,6 +11,7 @@ import click
 import grader
 from grader.cli.common import config_option, out_option, show_files, warn
 from grader.errors import GraderError
+from grader.plurals import count_of
 
 if TYPE_CHECKING:
     from grader.files.config import FileBank
@@ -86,8 +87,8 @@ def preview(config: Path, out: Path | None, variant: int, formats: str, launch: 
     assignment = grader.load(config)
     folder = preview(assignment, out, variant=variant, pdf=formats == "pdf")
     click.echo(
-        f"{assignment.title}: {len(assignment.parts)} parts, {assignment.max_points:g} points. "
-        "Nothing was issued."
+        f"{assignment.title}: {count_of(len(assignment.parts), 'part')}, "
+        f"{count_of(assignment.max_points, 'point')}. Nothing was issued."
     )
     show_files(
         {
@@ -141,7 +142,8 @@ def _report(trial: "Trial") -> None:
         lines = [f"{share:.0%} {text}" for text, share in shares.items()]
         rows += [(name if at == 0 else "", line) for at, line in enumerate(lines)]
     problem = trial.problem
-    _table(f"Problem '{problem.id}': {len(problem.parts)} parts, n = {problem.recipe.n}", rows)
+    parts = count_of(len(problem.parts), "part")
+    _table(f"Problem '{problem.id}': {parts}, n = {problem.recipe.n}", rows)
     click.echo()
 
 

@@ -7,6 +7,7 @@ import click
 
 import grader
 from grader.cli.common import config_option, out_option, show_files, warn
+from grader.plurals import count_of
 
 if TYPE_CHECKING:
     from grader.jobs.deliver import Kind
@@ -66,5 +67,5 @@ def deliver(
     else:
         raise click.UsageError("Give either --moodle WORKSHEET or --base-url URL.")
     warn(delivered.warnings)
-    click.echo(f"Packed {kind} for {delivered.students} students.")
+    click.echo(f"Packed {kind} for {count_of(delivered.students, 'student')}.")
     show_files(delivered.files)

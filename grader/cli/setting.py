@@ -6,6 +6,7 @@ import click
 
 import grader
 from grader.cli.common import config_option, out_option, progress_bar, show_files, warn
+from grader.plurals import count_of
 
 
 @click.command()
@@ -69,9 +70,10 @@ def generate(
         progress=progress_bar,
     )
     warn(done.warnings)
+    have = "has" if len(done.students) == 1 else "have"
     click.echo(
-        f"{assignment.title}: {len(done.students)} students have their data "
-        f"({len(assignment.parts)} parts, {assignment.max_points:g} points)."
+        f"{assignment.title}: {count_of(len(done.students), 'student')} {have} their data "
+        f"({count_of(len(assignment.parts), 'part')}, {count_of(assignment.max_points, 'point')})."
     )
     show_files(
         {

@@ -8,6 +8,7 @@ import click
 
 from grader.cli.common import warn
 from grader.errors import GraderError, did_you_mean
+from grader.plurals import count_of
 from grader.web.settings import DATABASE_VARIABLE, LOOPBACK, site_address
 
 
@@ -125,7 +126,6 @@ def instructor(
 @site_options
 def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
     """Save the website's work to one file, even while it runs."""
-    from grader.review.wording import count_of
     from grader.web.backup import back_up
 
     path, attempts = back_up(configs, file, database)
@@ -138,7 +138,6 @@ def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
 @site_options
 def restore(file: Path, configs: tuple[Path, ...], database: str) -> None:
     """Fill a new website from a backup."""
-    from grader.review.wording import count_of
     from grader.web.backup import restore_backup
 
     restored = count_of(restore_backup(configs, file, database), "attempt")

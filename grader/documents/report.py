@@ -16,10 +16,11 @@ from grader.documents.page import student_label, text
 from grader.documents.plots import axis
 from grader.documents.prose import prose
 from grader.documents.skeleton import environment
+from grader.plurals import count_of
 from grader.review.changes import Change
 from grader.review.overview import Review, describe_holder, shortened
 from grader.review.results import Results
-from grader.review.wording import chance_text, count_of
+from grader.review.wording import chance_text
 from grader.statistics.arrays import Array
 from grader.statistics.numbers import format_number
 

@@ -13,9 +13,9 @@ from grader.jobs.attempts import Attempt, mark_attempts
 from grader.jobs.lateness import Clock, note_lateness
 from grader.jobs.reissues import choose_data
 from grader.lms.matching import Unmatched, match_students
+from grader.plurals import count_of
 from grader.progress import Progress, silently
 from grader.review.results import NO_RULING, Notice, Results, Retired, Topic
-from grader.review.wording import count_of
 
 
 def class_results(

@@ -10,9 +10,10 @@ from grader.assignment.wording import plain_texts
 from grader.generation.variants import givens
 from grader.marking import marks as verdicts
 from grader.marking.marks import VERDICTS, ProblemMarks
+from grader.plurals import count_of
 from grader.review.overview import shortened
 from grader.review.results import Results
-from grader.review.wording import count_of, standing_lines
+from grader.review.wording import standing_lines
 from grader.statistics import paths
 from grader.statistics.arrays import Array
 from grader.statistics.formula import Formula

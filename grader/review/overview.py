@@ -9,10 +9,10 @@ import numpy as np
 from grader.assignment.model import Part, Problem
 from grader.assignment.students import Student
 from grader.marking.marks import CORRECT, FOLLOW_THROUGH, UNREADABLE, VERDICTS
+from grader.plurals import count_of
 from grader.review.copies import Copy, find_copies
 from grader.review.patterns import Pattern, find_patterns
 from grader.review.results import Notice, Results, Topic
-from grader.review.wording import count_of
 from grader.statistics.arrays import Flags
 from grader.statistics.quantity import Mistake
 

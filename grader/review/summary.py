@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from grader.assignment.students import Student
+from grader.plurals import count_of
 from grader.review.changes import Change
 from grader.review.overview import Review, describe_holder
 from grader.review.results import Topic
-from grader.review.wording import chance_text, count_of
+from grader.review.wording import chance_text
 
 _TOP_MISTAKES = 3
 
@@ -16,7 +17,8 @@ def class_lines(review: Review, carried_over: Sequence[str], most: int) -> Itera
     results = review.results
     mean = f" Mean {fmean(results.grades.values()):.1f}" if results.grades else ""
     scale = f" of {results.assignment.max_points:g} points." * bool(mean)
-    yield f"Marked {len(results.grades)} of {len(results.roster)} students.{mean}{scale}"
+    everyone = count_of(len(results.roster), "student")
+    yield f"Marked {len(results.grades):,} of {everyone}.{mean}{scale}"
     if carried_over:
         yield f"This includes work that an earlier run marked, from {', '.join(carried_over)}."
     late = zip(results.students, results.days_late, strict=True)

@@ -4,13 +4,10 @@ import math
 
 from grader.assignment.adjustments import MINIMUM, TOTAL
 from grader.assignment.rules import TELLING_MISTAKES
+from grader.plurals import count_of
 from grader.review.results import Results
 
 _MOST_PARTS_LISTED = 12
-
-
-def count_of(number: float, noun: str) -> str:
-    return f"{round(number, 2):,g} {noun}{'' if number == 1 else 's'}"
 
 
 def standing_lines(results: Results, sheet: int) -> list[str]:

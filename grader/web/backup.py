@@ -20,7 +20,7 @@ from django.db.models import Model
 
 from grader.errors import GraderError
 from grader.files.output import write_durably
-from grader.review.wording import count_of
+from grader.plurals import count_of
 from grader.web.folder import (
     existing_folder,
     remember_url,

@@ -15,8 +15,8 @@ from grader.files.times import read_times
 from grader.jobs.gathering import read_inbox
 from grader.lms.matching import match_students
 from grader.lms.submissions import Inbox
+from grader.plurals import count_of
 from grader.review.results import Topic
-from grader.review.wording import count_of
 from grader.web.answering import digest
 from grader.web.marks import results_of_class
 from grader.web.models import Attempt, Upload

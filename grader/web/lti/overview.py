@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from grader.assignment.students import Student
 from grader.errors import GraderError
-from grader.review.wording import count_of
+from grader.plurals import count_of
 from grader.web.access import for_instructor, is_owner
 from grader.web.enrolment import enrolments, student_of
 from grader.web.lti import courses, scores, seats
