@@ -115,7 +115,8 @@ def _failures(problem: Problem, variants: Variants, checks: Sequence[Check]) -> 
     for start in range(0, len(variants), size):
         batch = _Batch(problem, variants.take(range(len(variants))[start : start + size]))
         for row, check in enumerate(checks):
-            failures[row, start : start + size] = check(batch)
+            with np.errstate(invalid="ignore"):  # Rounded work on three rows can be infinite.
+                failures[row, start : start + size] = check(batch)
     return failures.reshape(len(checks), sides, len(variants) // sides)
 
 

@@ -57,6 +57,8 @@ def _combined(
     # An error throws the paths off. They may then speak for other answers, but not against them.
     is_spared = _after(case.batch, is_wrong) | ~may_be_right
     honest = np.where(is_spared, np.fmax(in_context, honest), in_context)
+    # An answer that passes is no sign of other data, if it was fairly likely on its own.
+    honest = np.where(is_wrong, honest, np.fmax(honest, FAIR * (case.support >= FAIR)))
     is_its_doing = (is_wrong[:, sheets] & (support[:, rivals] > FAIR)).any(axis=0)
     decides = may_be_right[sheets] | is_its_doing | (gains.sum(axis=0) < _IN_DANGER)
     of_all = np.full(support.shape, tried.gains)

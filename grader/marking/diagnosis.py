@@ -33,7 +33,7 @@ _OF_ANY_PART = -math.log(12)
 
 class _Suspect(NamedTuple):
     log_odds: float
-    apart: float
+    odds_apart: float
     """From answers weighed one by one. Retracing overstates the odds on another's data."""
     mistake: Mistake
     way: Way
@@ -83,7 +83,9 @@ def _weighed(
     # On the best answer alone, because one rounding of a margin moves both ends of an interval.
     overrules = np.isnan(overall) & (odds.max(axis=0) > _TO_OVERRULE)
     convincing = is_borne_out | ((is_wrong.any(axis=0) | overrules) & (total > _TO_NAME))
-    best = np.where(is_borne_out, np.fmax(total, overall), total)
+    # No mistake is retraced for a bound or a zero alone, so there all are ranked alike.
+    is_sharper = is_borne_out & (explains & ~batch.is_coarse[:, trials.sheets]).any(axis=0)
+    best = np.where(is_sharper, np.fmax(total, overall), total)
     return explains, np.array([best, total]), convincing & explains.any(axis=0)
 
 
@@ -127,5 +129,11 @@ def _likeliest(suspects: list[_Suspect], working_order: list[int]) -> Iterator[F
             )
             parts = tuple(sorted(best.parts, key=working_order.__getitem__))
             yield Finding(
-                best.mistake, best.way.explanation, parts, parts, next(rivals, None), best.apart
+                best.mistake,
+                best.way.explanation,
+                parts,
+                parts,
+                next(rivals, None),
+                best.odds_apart,
+                tuple(best.way.formulas),
             )

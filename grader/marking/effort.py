@@ -20,8 +20,8 @@ class Effort(NamedTuple):
     """The log odds with which a mistake has a sheet retraced."""
     rivals: int
     """The most mistakes retraced on a sheet that may be wholly honest."""
-    rounds: tuple[int, int, int]
-    """The paths in each round of retracing."""
+    paths: tuple[int, int, int]
+    """How many in each round of retracing."""
     thorough: bool
     """Whether to look behind short answers, and to retrace sheets that surely hold an error."""
 
@@ -33,7 +33,7 @@ _WITH_STEPS = Effort(
     possible=0.003,
     lead=math.log(2),
     rivals=3,
-    rounds=(64, 256, 1024),
+    paths=(64, 256, 1024),
     thorough=False,
 )
 _WITHOUT_STEPS = Effort(
@@ -43,7 +43,7 @@ _WITHOUT_STEPS = Effort(
     possible=0.0001,
     lead=math.log(1.35),
     rivals=8,
-    rounds=(256, 1024, 4096),
+    paths=(256, 1024, 4096),
     thorough=True,
 )
 

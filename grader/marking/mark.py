@@ -28,6 +28,7 @@ from grader.progress import Progress, silently
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.walk import Walk
 
+_HIDDEN = " Your ${{ ID.symbol }}$ was near enough to keep its mark, but the mistake shows here."
 _VAGUE_BOUND = (
     "This bound says too little. Give the p-value, or a bound that settles the test, "
     "such as p < .001."
@@ -86,7 +87,7 @@ def _mark_problem(
     for sheet, found in _misconceptions(batch, wrong):
         findings.setdefault(sheet, []).append(found)
     findings = {
-        sheet: [_completed(one, problem, follows[:, sheet], rules) for one in several]
+        sheet: [_completed(one, problem, verdicts[:, sheet], rules) for one in several]
         for sheet, several in findings.items()
     }
     points = _points(problem, verdicts, findings, rules)
@@ -176,14 +177,27 @@ def _misconceptions(batch: Batch, wrong: Flags) -> Iterator[tuple[int, Finding]]
                     yield sheet, Finding(mistake, option.feedback or mistake.lesson, at, at)
 
 
-def _completed(found: Finding, problem: Problem, follows: Flags, rules: Marking) -> Finding:
+def _completed(
+    found: Finding, problem: Problem, verdicts: NDArray[np.int8], rules: Marking
+) -> Finding:
     """With the later parts that it reached, and in the instructor's words if there are any."""
+    follows = verdicts == FOLLOW_THROUGH
     reached = (follows & builds_on(problem)[:, found.parts].any(axis=1)).nonzero()[0].tolist()
     rule = rules.mistakes.get(found.mistake.id)
+    wording = (rule and rule.wording) or found.explanation
     return found._replace(
         parts=tuple(dict.fromkeys([*found.parts, *reached])),
-        explanation=(rule and rule.wording) or found.explanation,
+        explanation=wording + _where_hidden(found, problem, verdicts),
     )
+
+
+def _where_hidden(found: Finding, problem: Problem, verdicts: NDArray[np.int8]) -> str:
+    """A student who is told of a mistake in s will wonder why their s has its mark."""
+    if problem.parts[found.parts[0]].id not in found.made_in and "x" not in found.made_in:
+        for part, verdict in zip(problem.parts, verdicts.tolist(), strict=True):
+            if verdict == CORRECT and part.id in found.made_in:
+                return _HIDDEN.replace("ID", part.id)
+    return ""
 
 
 def _points(

@@ -45,6 +45,8 @@ class Finding(NamedTuple):
     """Another mistake that gives the same numbers."""
     log_odds: float = 0
     """How much better it accounts for those numbers than slips of arithmetic would."""
+    made_in: tuple[str, ...] = ()
+    """The quantities whose formulas it replaces."""
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ from grader.marking.support import (
     ENOUGH_IF_COARSE,
     FAIR,
     MOST_STRAY,
+    misses,
     support,
     usual_stray,
 )
@@ -27,6 +28,7 @@ from grader.marking.suspects import wrong_formulas
 from grader.marking.trials import Case
 from grader.progress import Progress
 from grader.statistics.arrays import Array, Flags, Indices
+from grader.statistics.paths import by_the_book
 from grader.threads import on_all_cores
 
 _FAR, _MOST_FOR_FAR = 0.04, 3
@@ -95,6 +97,7 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
         if_all_agree = np.abs(batch.answers.value) / (2 * batch.fine_reach)
     effort = effort_for(batch.problem)
     settled = honest >= np.clip(_SHARE_TO_SETTLE * if_all_agree, ENOUGH_IF_COARSE, effort.sure)
+    settled |= _is_by_the_book(batch, is_open & ~settled & ~batch.is_coarse)
     is_choice = np.array([[bool(part.options)] for part in batch.problem.parts])
     is_wide = batch.answers.is_bound & (batch.answers.reach > _WIDEST_TELLING_BOUND)
     enough = _enough(batch, is_open, plain)
@@ -103,6 +106,18 @@ def _weigh(batch: Batch, is_open: Flags, plain: Array) -> tuple[Array, dict[int,
         case = Case(batch, effort, doubtful, honest, plain, walk, stray, is_near, enough)
         honest, findings = _resolve(case)
     return np.where(settled, np.inf, honest * (honest >= enough)), findings
+
+
+def _is_by_the_book(batch: Batch, wanted: Flags) -> Flags:
+    """Whether the taught working gives each answer, with the unasked steps rounded by one habit."""
+    walk, gives = batch.walk(len(by_the_book())), np.zeros(wanted.shape, dtype=bool)
+    walk.paths = by_the_book()
+    for position in np.flatnonzero(wanted.any(axis=1)).tolist():
+        sheets = wanted[position].nonzero()[0]
+        target = batch.target(position, sheets)
+        for results in walk.by_plain_routes(batch.problem.parts[position].id, sheets):
+            gives[position, sheets] |= (misses(target, results) == 0).any(axis=0)
+    return gives
 
 
 def _resolve(case: Case) -> tuple[Array, dict[int, list[Finding]]]:

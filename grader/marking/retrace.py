@@ -42,7 +42,7 @@ def retrace(batch: Batch, count: int, mistakes: Sequence[Way] = ()) -> Array:
     plain = batch.first_path(batch.walk(1, mistakes))
     exact = batch.plainly_from(np.zeros(plain.shape, dtype=bool), mistakes)
     everyone = np.arange(len(batch))
-    on_key = batch.rounds_to_answer(batch.expected) | batch.rounds_to_answer(plain)
+    is_unrounded = batch.rounds_to_answer(batch.expected) | batch.rounds_to_answer(plain)
     walk, found = batch.walk(count, mistakes), np.zeros(plain.shape)
     style = _drawn(_likely_styles(batch), count)
     walk.paths = Paths(_STYLES, style)
@@ -52,7 +52,7 @@ def retrace(batch: Batch, count: int, mistakes: Sequence[Way] = ()) -> Array:
         near = _near(target, results, plain[position], exact[position], style > 0)
         weights = support_by_path(target, misses(target, results), near, _SHARE_NEAR)
         if_exact = support_by_path(target, np.zeros((1, len(batch))), near[0], 0)
-        weights += _FROM_A_MACHINE * on_key[position] * if_exact
+        weights += _FROM_A_MACHINE * is_unrounded[position] * if_exact
         found[position] = weights.mean(axis=0)
         if ahead:
             weights += ENOUGH + _WORKED_AFRESH * found[position]

@@ -45,7 +45,7 @@ class Retraced(NamedTuple):
 
 def in_rounds(case: Case, contested: Flags, may_be_right: Flags, tried: Trials) -> Retraced:
     batch, apart, own = case.batch, case.support, np.zeros(contested.shape)
-    is_open, rounds = np.asarray(contested.any(axis=0)), case.effort.rounds
+    is_open, rounds = np.asarray(contested.any(axis=0)), case.effort.paths
     own[:, is_open] = _retraced(batch, is_open.nonzero()[0], rounds[0])
     weakest = np.where(contested, np.fmin(own, apart), apart)
     most = np.where(may_be_right, case.effort.rivals, _RIVALS_AFTER_ERROR)

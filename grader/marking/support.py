@@ -58,7 +58,7 @@ def support(
         extra = np.broadcast_to(mistaken, miss.shape)[:2] * (target.reach - target.fine_reach)
         miss[:2] = np.maximum(miss[:2] - extra, 0)
     with np.errstate(all="ignore"):
-        most = MOST_STRAY * np.fmax(size, np.abs(target.expected) / (1 + 9 * mistaken))
+        most = MOST_STRAY * np.fmax(size, np.abs(target.expected) / np.where(mistaken, 10, 1))
         usual = np.minimum(np.fmax(usual_stray(results), 0), most)
         near = np.fmin(_NEAR_FOR_OWN_STRAY * np.abs(results - results[0]), most / 5)
         near += _NEAR_FOR_USUAL_STRAY * usual + _NEAR_A_MISTAKE * mistaken * size

@@ -10,10 +10,13 @@ from grader.marking.support import FAIR, support
 from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Mistake, Way
-from grader.statistics.walk import Walk
+from grader.statistics.walk import LONGEST_HAND_TABLE, Walk
 
 _ROUGHLY = 0.2
 """As a share of the answer: how far honest rounding may move a mistake's plain result."""
+_FULL_SHEET = 10
+_SHORT = 0.003
+"""As a share of an answer: half a last digit of this size may hide a mistake."""
 _SHARE_LEFT = 0.3
 """Of an answer's distance from the key, what a mistake may leave to rounding."""
 _TO_OVERRULE, _TO_OVERRULE_IF_SLIGHT, _SLIGHT = 8, 32, 0.003
@@ -61,13 +64,16 @@ def _could_show(case: Case) -> tuple[Indices, Indices]:
 
 
 def _bar(case: Case, sheets: Indices, suspects: list[tuple[Mistake, Way]], wrong: Array) -> Array:
-    """A mistake with many forms has as many chances to fit by luck."""
+    """Luck fits a mistake more easily with many forms, few answers, or a long table's few paths."""
     with np.errstate(all="ignore"):
         shifts = np.abs(wrong / case.plain[:, sheets] - 1)
     shift = np.fmax.reduce(shifts, initial=0, where=~case.batch.is_p_value)
     is_slight = (shift > 1e-9) & (shift < _SLIGHT)
     forms = [len(mistake.ways) for mistake, _ in suspects]
-    bar: Array = np.log(np.where(is_slight, _TO_OVERRULE_IF_SLIGHT, _TO_OVERRULE) * forms)
+    answered = np.isfinite(case.batch.answers.value).sum(axis=0)[sheets]
+    luck = forms * np.fmax(_FULL_SHEET / answered, 1) ** 1.5
+    luck *= np.clip(len(case.batch.given["x"]) / LONGEST_HAND_TABLE, 1, 3) ** 2
+    bar: Array = np.log(np.where(is_slight, _TO_OVERRULE_IF_SLIGHT, _TO_OVERRULE) * luck)
     return bar
 
 
@@ -81,7 +87,7 @@ def _replaced(problem: Problem) -> Flags:
 def _leads_to_doubt(case: Case) -> dict[str, Flags]:
     """By quantity, the sheets on which a mistake there would first show at a doubtful answer."""
     problem, answers, doubtful = case.batch.problem, case.batch.answers, case.doubtful
-    is_short = answers.reach >= _SLIGHT * np.abs(answers.value)
+    is_short = answers.reach >= _SHORT * np.abs(answers.value)
     may_hide = np.isnan(answers.value) | (case.effort.thorough & is_short)
     graph, position = problem.graph, {part.id: at for at, part in enumerate(problem.parts)}
     leads: dict[str, Flags] = {}

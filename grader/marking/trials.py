@@ -23,7 +23,10 @@ class Trials(NamedTuple):
     bar: Array | float = np.inf
     """The log odds over the whole sheet with which a trial overrules honest rounding."""
     gains: Array | float = np.nan
-    """Each answer's log odds given those before it, or NaN where retracing does not decide."""
+    """Each answer's log odds given those before it.
+
+    NaN leaves the decision to single answers, and -inf says that it may not overrule rounding.
+    """
 
     def odds_against(self, honest: Array) -> Array:
         """Each answer's log odds with the mistake, against its (parts, sheets) honest support."""

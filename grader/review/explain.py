@@ -17,9 +17,11 @@ from grader.review.wording import standing_lines
 from grader.statistics import paths
 from grader.statistics.arrays import Array
 from grader.statistics.formula import Formula
-from grader.statistics.walk import Walk
+from grader.statistics.walk import LONGEST_HAND_TABLE, Walk
 
-_PATHS = 384
+_PATHS, _ON_LONG_TABLE = 4096, 384
+_COMPARED = 200
+"""Of the paths that give an answer, so many are searched for the plainest."""
 
 
 class _Replay(Walk):
@@ -28,7 +30,8 @@ class _Replay(Walk):
     def __init__(self, marks: ProblemMarks, sheet: int) -> None:
         problem, one = marks.problem, np.array([sheet])
         typed = marks.answers.take(one).carried(problem)
-        super().__init__(problem.graph, givens(problem, marks.variants.take(one)), _PATHS, typed)
+        count = _PATHS if problem.recipe.n <= LONGEST_HAND_TABLE else _ON_LONG_TABLE
+        super().__init__(problem.graph, givens(problem, marks.variants.take(one)), count, typed)
         self.sheet = sheet
         self.typed = {name: answer.value[0] for name, answer in typed.items()}
 
@@ -124,7 +127,7 @@ def _working(marks: ProblemMarks, at: int, replay: _Replay) -> Iterator[str]:
         misses = np.nan_to_num(np.abs(replay.result(part.id)[:, 0] - value), nan=np.inf)
         matching = np.flatnonzero(misses <= reach).tolist()
         plainest = min(
-            matching,
+            matching[:_COMPARED],
             key=lambda p: sum(map(len, _rounded(replay, part.id, p).values())),
             default=None,
         )
@@ -160,7 +163,7 @@ def _within_tolerance(part: Part, value: float, key: float, own: float) -> str:
 
 def _route(replay: _Replay, name: str, path: int) -> Formula:
     routes = replay.graph[name].routes
-    return routes[int(paths.routes(name, _PATHS, len(routes))[path])]
+    return routes[int(paths.routes(name, len(replay.paths), len(routes))[path])]
 
 
 def _step(replay: _Replay, name: str, path: int) -> str:

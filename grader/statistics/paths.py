@@ -171,11 +171,16 @@ class Styles:
 class Paths:
     """What paths choose at each step. Their `style` is (paths, 1) or (paths, students)."""
 
-    def __init__(self, styles: Styles, style: Indices) -> None:
+    def __init__(self, styles: Styles, style: Indices, *, as_taught: bool = False) -> None:
+        self.as_taught = as_taught
+        """Whether all take the taught routes and copy nothing down badly."""
         self._styles, self._style, self._count = styles, style, len(style)
         self._in_habits = style * _WHIMS
         self._roundings: dict[tuple[str, bool, Takers | None], Rounding] = {}
         self._carryings: dict[str, Carrying] = {}
+
+    def __len__(self) -> int:
+        return self._count
 
     def habits(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Indices:
         """Each path's index into HABITS at this step, or UNROUNDED."""
@@ -198,13 +203,22 @@ class Paths:
             carry = np.where(usual == CHANGING, afresh, usual)
             # Anyone may copy a result down badly, except on the two plainest paths.
             miscopies = _chance(f"miscopies {step}", self._count) < _MISCOPIES
-            carry[2:][miscopies[2:]] = Carry.IGNORED
+            carry[2:][miscopies[2:] & (not self.as_taught)] = Carry.IGNORED
             as_typed, leaning = carry == Carry.TYPED, _leanings(step, self._count)
             again = np.where(carry >= Carry.ROUNDED_AGAIN, self.habits(step), UNROUNDED)
             self._carryings[step] = Carrying(
                 as_typed, carry == Carry.IGNORED, leaning * ~as_typed, Rounding(again, leaning)
             )
         return self._carryings[step]
+
+
+@cache
+def by_the_book() -> Paths:
+    """Those who go on from their answers as typed, with one habit, inside formulas too or not."""
+    style = np.arange(2 * len(HABITS))
+    jots, habit = np.divmod(style, len(HABITS))
+    styles = Styles(habit, np.full(len(style), Carry.TYPED), np.ones(len(style)), 1.0 * jots)
+    return Paths(styles, style[:, None], as_taught=True)
 
 
 @cache

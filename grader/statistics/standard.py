@@ -61,6 +61,7 @@ def _early_ways(graph: Graph) -> Iterator[Mistake]:
             formulas = {early[name]: wrong.renamed(early) for name, wrong in way.formulas.items()}
             used = {parent for wrong in formulas.values() for parent in wrong.parents}
             if not any(formulas.keys() & graph.ancestors[parent] for parent in used):
+                # They report that same wrong result, and do not find it again rightly.
                 reported = {name: Formula(early[name]) for name in way.formulas}
                 yield more_ways(mistake.id, Way(way.explanation, formulas | reported))
 

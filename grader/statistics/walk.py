@@ -1,6 +1,6 @@
 """One walk over the graph for a batch of students: the key, honest work, or a mistake."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -128,6 +128,13 @@ class Walk:
         results[...] = of_students(self.result(name), students)
         return results
 
+    def by_plain_routes(self, name: str, students: Indices) -> Iterator[Array]:
+        """Results by the taught route, and by each that converts one other, as r² does r."""
+        taught, *others = self.graph[name].routes
+        for route in (taught, *(route for route in others if len(route.parents) == 1)):
+            with np.errstate(all="ignore"):
+                yield of_students(route.evaluate(_Scope(self._carry, self._jot)), students)
+
     def _first_path(self, values: Array) -> Array:
         first = values[..., 0, :]
         if first.shape[-1] != self.students:
@@ -147,7 +154,7 @@ class Walk:
         if self._count == 1:
             route = (self._is_key and quantity.stable) or quantity.routes[0]
             return route.evaluate(_Scope(self._carry))
-        if len(quantity.routes) == 1:
+        if len(quantity.routes) == 1 or self.paths.as_taught:
             return quantity.routes[0].evaluate(_Scope(self._carry, self._jot))
         result = np.empty((self._count, self.students))
         for number, takers in paths.takers(quantity.id, self._count, len(quantity.routes)):

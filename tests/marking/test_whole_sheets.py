@@ -1,16 +1,25 @@
 """Sheets of simulated students on which no one answer tells rounding from a mistake."""
 
 import pytest
+import yaml
+
+import grader
 
 PARTS = ("slope", "intercept", "prediction", "s", "r", "r_squared", "t")
 PARTS += ("slope_ci_low", "slope_ci_high", "pi_low", "pi_high")
+SMALL_SLOPE = (
+    "61 91 98 87 73 51 41 65 92 77 65 77 76 54 71",
+    "2.44 3.46 2.99 2.79 2.71 2.01 1.73 2.94 3.09 2.64 2.16 2.77 2.32 2.07 2.64",
+    88,
+)
 
 
 def named(mark, x, y, predict_at, typed, **more):
-    """The parts that lose their mark, with the mistake named."""
+    """The parts that lose their mark, with the mistake named. A dash is a part not asked."""
     rows = "".join(f"{a},{b}\n" for a, b in zip(x.split(), y.split(), strict=True))
     (mark.path.parent / "d.csv").write_text("age,seriousness\n" + rows)
-    answers = dict(zip(PARTS, typed.split(), strict=True)) | more
+    pairs = zip(PARTS, typed.split(), strict=True)
+    answers = {part: text for part, text in pairs if text != "-"} | more
     marks = mark(answers, data="d.csv", predict_at=predict_at)
     return {part: one.mistake for part, one in marks.items() if not one.points}
 
@@ -60,12 +69,25 @@ def test_rounding_does_not_excuse_someone_who_kept_every_digit(mark, sheet):
 
 
 def test_a_mistake_that_a_short_answer_hides_is_found_in_the_next(mark):
-    x = "61 91 98 87 73 51 41 65 92 77 65 77 76 54 71"
-    y = "2.44 3.46 2.99 2.79 2.71 2.01 1.73 2.94 3.09 2.64 2.16 2.77 2.32 2.07 2.64"
     # s is 0.24 whether SSE is divided by 13 or by 14.
     line = "0.025 0.8131 2.98 0.24 0.861 0.7406"
-    assert named(mark, x, y, 88, f"{line} 6.093 0.0159 0.033 2.415 3.54") == {}
-    assert named(mark, x, y, 88, f"{line} 6.3231 0.0162 0.033 2.436 3.52") == {"t": "n_minus_1"}
+    assert named(mark, *SMALL_SLOPE, f"{line} 6.093 0.0159 0.033 2.415 3.54") == {}
+    typed = f"{line} 6.3231 0.0162 0.033 2.436 3.52"
+    assert named(mark, *SMALL_SLOPE, typed) == {"t": "n_minus_1"}
+
+
+@pytest.mark.parametrize("t", ["6.31", "6.313", "6.3131"])
+def test_the_taught_working_on_the_typed_answers_is_always_right(mark, t):
+    # 0.025 / 0.00396, where the earlier answers were worked with every digit.
+    typed = f"0.025 0.8131 2.98 0.24 0.861 0.7406 {t} 0.0164 0.0336 2.43 3.53"
+    assert named(mark, *SMALL_SLOPE, typed) == {}
+
+
+def test_squaring_a_rounded_r_that_was_not_asked_is_right(mark):
+    x, y = "8.6 5.4 7.7 10 10.2 9.3 2 7.5", "15992 18548 13219 10131 9386 13054 29200 14804"
+    # 0.96², which is also the adjusted R².
+    typed = "-2204.65 32270.63 23452.03 1792.78 - 0.92 -8.92 -2809.35 -1599.95 - -"
+    assert named(mark, x, y, 4, typed) == {}
 
 
 def test_a_correlation_rounded_to_one_does_not_make_p_zero(mark):
@@ -82,3 +104,17 @@ def test_a_mistake_that_fits_a_copy_by_chance_does_not_earn_it_follow_through(ma
     named(mark, x, y, 36, typed)
     assert mark.sheet.withheld
     assert mark.sheet.points <= 2
+
+
+def test_weak_fits_on_a_long_table_do_not_make_an_honest_sheet_look_copied(tmp_path):
+    parts = (*PARTS[:7], "p_value", *PARTS[7:])
+    problem = {"id": "p", "scenario": "screen-sleep", "n": 500, "ask": list(parts)}
+    (path := tmp_path / "c.yaml").write_text(
+        yaml.safe_dump({"id": "a", "seed": 3, "problems": [problem]})
+    )
+    assignment = grader.load(path)
+    typed = "-0.14 8.29 7.59 0.7242 -0.3613 0.131 -8.80 p<.0001 -0.1717 -0.1083 6.155 9.02"
+    answers = {f"p.{part}": text for part, text in zip(parts, typed.split(), strict=True)}
+    assert (
+        grader.mark(assignment, grader.draw(assignment, ["s2"]), {"s2": answers})["s2"].points == 12
+    )
