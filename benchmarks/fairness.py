@@ -58,6 +58,8 @@ LAYOUTS = {  # the parts asked, and whether the whole class has the same x value
     "final results": (FINAL_RESULTS, False),
     "all steps, shared x": (ALL_STEPS, True),
     "final results, shared x": (FINAL_RESULTS, True),
+    "five results": (("slope", "intercept", "r", "s", "t"), False),
+    "t alone": (("t",), False),
     "every quantity": (QUANTITIES, False),
 }
 TEXTBOOK = Task(
@@ -275,7 +277,7 @@ def report(results: Results) -> Iterator[str]:
                 for key in ((layout, name, rule) for rule in rules)
             ]
             # The limit on parts lost, and the share kept, are set for sheets that ask every step.
-            hidden = name in ("lost", "kept") and LAYOUTS[layout][0] == FINAL_RESULTS
+            hidden = name in ("lost", "kept") and len(LAYOUTS[layout][0]) < len(ALL_STEPS)
             row = "".join(f"{cell:>10}" for cell in ("" if hidden else figure.target, *cells))
             yield f"{name:16}{figure.title:42}{row}".rstrip()
 

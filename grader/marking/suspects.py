@@ -14,7 +14,8 @@ from grader.statistics.walk import LONGEST_HAND_TABLE, Walk
 
 _ROUGHLY = 0.2
 """As a share of the answer: how far honest rounding may move a mistake's plain result."""
-_FULL_SHEET = 10
+_FEWEST_FORMS, _FULL_SHEET = 3, 10
+"""Fewer forms do not lower the bar, and nor do more answers."""
 _SHORT = 0.003
 """As a share of an answer: half a last digit of this size may hide a mistake."""
 _SHARE_LEFT = 0.3
@@ -69,7 +70,7 @@ def _bar(case: Case, sheets: Indices, suspects: list[tuple[Mistake, Way]], wrong
         shifts = np.abs(wrong / case.plain[:, sheets] - 1)
     shift = np.fmax.reduce(shifts, initial=0, where=~case.batch.is_p_value)
     is_slight = (shift > 1e-9) & (shift < _SLIGHT)
-    forms = [len(mistake.ways) for mistake, _ in suspects]
+    forms = [max(len(mistake.ways), _FEWEST_FORMS) for mistake, _ in suspects]
     answered = np.isfinite(case.batch.answers.value).sum(axis=0)[sheets]
     luck = forms * np.fmax(_FULL_SHEET / answered, 1) ** 1.5
     luck *= np.clip(len(case.batch.given["x"]) / LONGEST_HAND_TABLE, 1, 3) ** 2

@@ -6,6 +6,7 @@ from grader.assignment.rules import Feedback
 from grader.assignment.students import Student
 from grader.documents.feedback import Remarks, feedback_pages
 from grader.marking.mark import mark_sheets
+from tests.marking.test_whole_sheets import PARTS, SMALL_SLOPE
 
 RIGHT = {
     "slope": "1.197",
@@ -48,6 +49,17 @@ def test_a_root_cause_is_told_once_with_the_parts_that_it_reached(assign):
     assert "This also changed part 5." in part(page, 4)
     assert "Followed through 1/1" in part(page, 5)
     assert "Look again at part 4." in words(page)
+
+
+def test_a_mistake_that_a_short_answer_hid_is_traced_to_it(assign, tmp_path):
+    x, y = SMALL_SLOPE[:2]
+    rows = "".join(f"{a},{b}\n" for a, b in zip(x.split(), y.split(), strict=True))
+    (tmp_path / "d.csv").write_text("age,seriousness\n" + rows)
+    typed = "0.025 0.8131 2.98 0.24 0.861 0.7406 6.3231 0.0162 0.033 2.436 3.52"
+    assignment = assign(data="d.csv", predict_at=88, ask=list(PARTS))
+    page = feedback(assignment, dict(zip(PARTS, typed.split(), strict=True)))
+    assert "Your s was near enough to keep its mark" in part(page, 7)
+    assert "near enough" not in words(feedback(assign(), N_MINUS_1))
 
 
 def test_an_unexplained_answer_gets_the_formula_in_the_students_own_numbers(assign):
