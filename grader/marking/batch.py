@@ -57,6 +57,10 @@ class Batch:
         """What the taught working gives when it uses only these of the sheets' answers."""
         return self.first_path(replace(self, answers=self.answers.only(kept)).walk(1, mistakes))
 
+    def unrounded(self, mistakes: Sequence[Way]) -> Array:
+        """What the taught working gives from the data alone, each sheet with its mistake."""
+        return self.plainly_from(np.zeros(self.expected.shape, dtype=bool), mistakes)
+
     def rounds_to_answer(self, values: Array) -> Flags:
         """Whether each value gives the answer, at the precision typed."""
         answers, size = self.answers, np.abs(self.answers.value)
@@ -98,8 +102,7 @@ class Batch:
 
     def results(self, walk: Walk, wanted: Flags) -> Iterator[tuple[int, Indices, Array]]:
         """By part with `wanted` cells: its position, their sheets, and (paths, sheets) results."""
-        for position in np.flatnonzero(wanted.any(axis=1)).tolist():
-            sheets = wanted[position].nonzero()[0]
+        for position, sheets in by_part(wanted):
             yield position, sheets, walk.results_for(self.problem.parts[position].id, sheets)
 
     def honest_support(self, wanted: Flags, paths: int) -> Array:
@@ -116,6 +119,12 @@ class Batch:
         # On floats this would wake BLAS, whose idle threads then spin and hold up ours.
         reached: Flags = builds_on(self.problem) @ cells
         return reached
+
+
+def by_part(cells: Flags) -> Iterator[tuple[int, Indices]]:
+    """For each part with any of these cells, its position and their sheets."""
+    for position in np.flatnonzero(cells.any(axis=1)).tolist():
+        yield position, cells[position].nonzero()[0]
 
 
 @lru_cache(maxsize=64)

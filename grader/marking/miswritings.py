@@ -9,14 +9,12 @@ from itertools import combinations
 import numpy as np
 
 from grader.marking.batch import FEW_PATHS
-from grader.marking.support import FAIR, support
+from grader.marking.support import FAIR, ROUGHLY, support
 from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Flags, Indices
 from grader.statistics.graph import Graph
 from grader.statistics.quantity import Mistake, Way
 
-_ALIKE = 0.2
-"""As a share of the answer."""
 _ONE_DIGIT = 10
 """The support for an answer that is right to its one digit, as a tenth of all numbers are."""
 _MISWRITINGS = ("lost_sign", "decimal_slip", "too_few_digits")
@@ -90,7 +88,7 @@ def _lookalikes(case: Case) -> list[tuple[int, int, int]]:
 
     def resembles(box: int, other: int, sheets: Indices) -> Flags:
         misses = np.abs(value[box, sheets] - rights[:, other, sheets])
-        alike: Flags = (misses <= _ALIKE * np.abs(value[box, sheets])).any(axis=0)
+        alike: Flags = (misses <= ROUGHLY * np.abs(value[box, sheets])).any(axis=0)
         return alike
 
     pairs = []

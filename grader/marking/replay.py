@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.marking.batch import FEW_PATHS, Batch
+from grader.marking.batch import FEW_PATHS, Batch, by_part
 from grader.marking.contest import closer_look
 from grader.marking.diagnosis import cells_of, diagnose
 from grader.marking.effort import effort_for
@@ -112,8 +112,7 @@ def _is_by_the_book(batch: Batch, wanted: Flags) -> Flags:
     """Whether the taught working gives each answer, with the unasked steps rounded by one habit."""
     walk, gives = batch.walk(len(by_the_book())), np.zeros(wanted.shape, dtype=bool)
     walk.paths = by_the_book()
-    for position in np.flatnonzero(wanted.any(axis=1)).tolist():
-        sheets = wanted[position].nonzero()[0]
+    for position, sheets in by_part(wanted):
         target = batch.target(position, sheets)
         for results in walk.by_plain_routes(batch.problem.parts[position].id, sheets):
             gives[position, sheets] |= (misses(target, results) == 0).any(axis=0)

@@ -39,8 +39,7 @@ _STYLES = Styles(*_TRAITS)
 
 def retrace(batch: Batch, count: int, mistakes: Sequence[Way] = ()) -> Array:
     """(parts, sheets): each answer's support from so many paths, given the answers before it."""
-    plain = batch.first_path(batch.walk(1, mistakes))
-    exact = batch.plainly_from(np.zeros(plain.shape, dtype=bool), mistakes)
+    plain, exact = batch.first_path(batch.walk(1, mistakes)), batch.unrounded(mistakes)
     everyone = np.arange(len(batch))
     is_unrounded = batch.rounds_to_answer(batch.expected) | batch.rounds_to_answer(plain)
     walk, found = batch.walk(count, mistakes), np.zeros(plain.shape)

@@ -26,6 +26,8 @@ _NEAR_ANY = 2e-5
 _NEAR_FOR_OWN_STRAY = 0.05
 _NEAR_FOR_USUAL_STRAY = 0.25
 _NEAR_A_MISTAKE = 4e-3
+ROUGHLY = 0.2
+"""As a share of the answer: how far honest rounding may move a mistake's plain result."""
 MOST_STRAY = 0.03
 """As a share of the result. Beyond it, routes disagree because of an error and not by rounding."""
 

@@ -6,14 +6,12 @@ import numpy as np
 
 from grader.assignment.model import Problem
 from grader.marking.batch import FEW_PATHS, Batch
-from grader.marking.support import FAIR, support
+from grader.marking.support import FAIR, ROUGHLY, support
 from grader.marking.trials import Case, Trials
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.quantity import Mistake, Way
 from grader.statistics.walk import LONGEST_HAND_TABLE, Walk
 
-_ROUGHLY = 0.2
-"""As a share of the answer: how far honest rounding may move a mistake's plain result."""
 _FEWEST_FORMS, _FULL_SHEET = 3, 10
 """Fewer forms do not lower the bar, and nor do more answers."""
 _SHORT = 0.003
@@ -111,7 +109,7 @@ def _ways(batch: Batch, tried: Indices) -> list[Way]:
 
 def _fit_unrounded(trials: Batch, made: list[Way], doubtful: Flags) -> Flags:
     """For those who typed a result to two figures, which hid the mistake, and went on with all."""
-    results, value = trials.plainly_from(np.zeros_like(doubtful), made), trials.answers.value
+    results, value = trials.unrounded(made), trials.answers.value
     with np.errstate(invalid="ignore"):
         room = trials.answers.reach + _SHARE_LEFT * np.abs(trials.expected - value)
         fits = doubtful & (np.abs(results - value) < room)
@@ -131,7 +129,7 @@ def _come_near(case: Case, sheets: Indices, wrong: Array) -> Flags:
     # Where there is a good account of an answer already, only a close rival is worth more paths.
     unaccounted, hits = case.doubtful & (case.support < FAIR), miss <= reach + 0.001 * size
     unaccounted[parts[hits], sheets[trials[hits]]] = False
-    roughly = _ROUGHLY * np.fmax(size, honest_miss / 2)
+    roughly = ROUGHLY * np.fmax(size, honest_miss / 2)
     room = np.where(unaccounted[cells], roughly, case.effort.close * size)
     # The plain path cannot speak for a mistake that it does not meet on its way to the answers.
     is_unusual = unaccounted | (case.doubtful & (case.support < case.effort.unusual))
