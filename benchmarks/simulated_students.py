@@ -91,7 +91,7 @@ def _work_honestly(
 def _type(working: Working, part: str) -> str:
     try:
         value = working.result(part)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return ""
     if part != "p_value":
         return working.student.type_number(COPIES.get(part, part), value)

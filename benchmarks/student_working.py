@@ -24,7 +24,7 @@ class Task:
     confidence: float = 0.95
 
     @cached_property
-    def exact(self) -> "Working":
+    def exact(self) -> Working:
         """The working with nothing rounded, which is also what software prints."""
         student = Student(Random(0), "spreadsheet")
         student.routes = dict.fromkeys(ROUTES, 0)
@@ -46,7 +46,7 @@ class Working:
         task: Task,
         student: Student,
         wrong: Mapping[str, Formula] | None = None,
-        honest: "Working | None" = None,
+        honest: Working | None = None,
     ) -> None:
         self.task, self.student, self.wrong, self.honest = task, student, wrong or {}, honest
         self.x, self.y, self.n, self.x0 = task.x, task.y, len(task.x), task.predict_at
@@ -96,7 +96,7 @@ class Working:
         for index in self.student.route_order(step, len(ROUTES[step])):
             try:
                 value = ROUTES[step][index](self)
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 continue
             if value > 0 or step not in ("sxx", "syy", "sse", "ssm") or not index:
                 self.routes[step] = index

@@ -32,7 +32,7 @@ class Adjustment(NamedTuple):
     source: str = ""
 
 
-Adjustments = Sequence[Adjustment]
+type Adjustments = Sequence[Adjustment]
 """Where two set the same thing, the later wins."""
 
 

@@ -34,7 +34,7 @@ def _known_zone(name: str) -> str:
         raise ValueError("name the zone by a city, such as America/Toronto, or write UTC")
     try:
         return ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise ValueError(f"no such time zone.{did_you_mean(name, available_timezones())}") from None
 
 

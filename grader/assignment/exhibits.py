@@ -8,7 +8,7 @@ from grader.assignment.submission import Box
 from grader.statistics.formula import Formula
 from grader.statistics.numbers import format_datum, format_number
 
-Cell = str | Box
+type Cell = str | Box
 """Prose, which may be empty, or the place where a part is answered."""
 
 

@@ -11,7 +11,7 @@ from grader.assignment.schema import SettingError
 from grader.assignment.settings import MOST_ROWS, Model, Pattern, ProblemSettings
 from grader.statistics.arrays import Array
 
-Ends = tuple[float, float]
+type Ends = tuple[float, float]
 FEWEST_ROWS = {
     Pattern.NONE: 8,
     Pattern.NO_RELATIONSHIP: 8,

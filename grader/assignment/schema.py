@@ -9,7 +9,7 @@ from pydantic.functional_validators import AfterValidator
 
 from grader.errors import GraderError
 
-Place = tuple[str | int, ...]
+type Place = tuple[str | int, ...]
 """The keys that lead to a setting."""
 
 
@@ -65,7 +65,7 @@ class Section(BaseModel):
         use_attribute_docstrings=False,
     )
 
-    def over(self, base: "Section | None") -> Self:
+    def over(self, base: Section | None) -> Self:
         """These settings, with those of `base` wherever none is given."""
         if base is None:
             return self

@@ -4,7 +4,6 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,10 +11,14 @@ import grader
 from grader.cli.common import config_option, out_option, show_files, warn
 from grader.errors import GraderError
 from grader.plurals import count_of
-
-if TYPE_CHECKING:
-    from grader.files.config import FileBank
-    from grader.jobs.check import Trial
+lazy from grader.assignment.resolve import mistake_titles
+lazy from grader.files.config import FileBank
+lazy from grader.files.json_schema import KINDS, json_schema
+lazy from grader.files.output import write_durably
+lazy from grader.jobs.check import Trial
+lazy from grader.jobs.check import check as check_assignment
+lazy from grader.jobs.preview import preview as write_preview
+lazy from grader.jobs.preview import topic_questions
 
 
 @click.command("list")
@@ -26,16 +29,10 @@ def list_bank(topic: str | None, config: Path) -> None:
 
     With a TOPIC, show the wording of its parts. `grader list mistakes` shows the mistakes' ids.
     """
-    from grader.files.config import FileBank
-
     bank = FileBank(config.parent)
     if topic == "mistakes":
-        from grader.assignment.resolve import mistake_titles
-
         _table("Mistakes: a student ...", mistake_titles(bank.topics).items())
     elif topic:
-        from grader.jobs.preview import topic_questions
-
         rows = [
             (name, text if asked else f"{text} [Asked only by name.]")
             for name, text, asked in topic_questions(bank, topic)
@@ -45,7 +42,7 @@ def list_bank(topic: str | None, config: Path) -> None:
         _overview(bank)
 
 
-def _overview(bank: "FileBank") -> None:
+def _overview(bank: FileBank) -> None:
     scenarios = {name: bank.scenario(name) for name in sorted(bank.files("scenarios"))}
     _table(
         "Scenarios, for `scenario:`",
@@ -82,10 +79,8 @@ def _table(heading: str, rows: Iterable[tuple[str, str]]) -> None:
 @click.option("--open", "launch", is_flag=True, help="Open the solution in a browser.")
 def preview(config: Path, out: Path | None, variant: int, formats: str, launch: bool) -> None:
     """Write one sample handout and its solution, issuing nothing."""
-    from grader.jobs.preview import preview
-
     assignment = grader.load(config)
-    folder = preview(assignment, out, variant=variant, pdf=formats == "pdf")
+    folder = write_preview(assignment, out, variant=variant, pdf=formats == "pdf")
     click.echo(
         f"{assignment.title}: {count_of(len(assignment.parts), 'part')}, "
         f"{count_of(assignment.max_points, 'point')}. Nothing was issued."
@@ -113,9 +108,7 @@ def preview(config: Path, out: Path | None, variant: int, formats: str, launch: 
 )
 def check(config: Path, variants: int) -> None:
     """Find every error in an assignment, then try it on many seeds."""
-    from grader.jobs.check import check
-
-    checked = check(grader.load(config), variants)
+    checked = check_assignment(grader.load(config), variants)
     for trial in checked.trials:
         _report(trial)
     warn(checked.notes, "Note")
@@ -125,7 +118,7 @@ def check(config: Path, variants: int) -> None:
     click.echo(f"{config} has no errors. Nothing was issued.")
 
 
-def _report(trial: "Trial") -> None:
+def _report(trial: Trial) -> None:
     made, passed = trial.mistakes_made, trial.mistakes_passed
     rows = [("key", f"full marks on {trial.keys_right} of {trial.variants} variants")]
     if made:
@@ -157,10 +150,6 @@ def _report(trial: "Trial") -> None:
 )
 def schema(kind: str, config: Path, out: Path | None) -> None:
     """Print the JSON Schema with which editors complete a config."""
-    from grader.files.config import FileBank
-    from grader.files.json_schema import KINDS, json_schema
-    from grader.files.output import write_durably
-
     bank = FileBank(config.parent)
     if out is None:
         click.echo(json_schema(kind, bank), nl=False)

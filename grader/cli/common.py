@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import track
 
-T = TypeVar("T")
 MOST_LISTED = 12
 _LONG_WORK = 200
 
@@ -36,12 +36,9 @@ def warn(warnings: Iterable[str], label: str = "Warning") -> None:
         click.echo(f"{label}: {shown}", err=True)
 
 
-def progress_bar(items: Iterable[T], total: int, doing: str) -> Iterable[T]:
+def progress_bar[T](items: Iterable[T], total: int, doing: str) -> Iterable[T]:
     if total < _LONG_WORK or not sys.stderr.isatty():
         return items
-    from rich.console import Console
-    from rich.progress import track
-
     return track(items, doing, total, console=Console(stderr=True), transient=True)
 
 

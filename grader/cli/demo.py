@@ -5,6 +5,10 @@ from pathlib import Path
 import click
 
 from grader.cli.common import MOST_LISTED, show_files
+lazy from grader.jobs.demo import SUBMISSIONS, run_demo
+lazy from grader.review.summary import class_lines
+lazy from grader.web import server
+lazy from grader.web.demo import fill_demo_site
 
 
 @click.command()
@@ -21,9 +25,6 @@ from grader.cli.common import MOST_LISTED, show_files
 )
 def demo(out: Path, serve: bool, port: int) -> None:
     """Run the whole job on a simulated class."""
-    from grader.jobs.demo import SUBMISSIONS, run_demo
-    from grader.review.summary import class_lines
-
     click.echo("A simulated class gets its data, answers with varied rounding, and is marked.\n")
     for line in class_lines(run_demo(out).review, carried_over=(), most=MOST_LISTED):
         click.echo(f"  {line}")
@@ -45,9 +46,6 @@ def demo(out: Path, serve: bool, port: int) -> None:
 
 
 def _serve(folder: Path, port: int) -> None:
-    from grader.web import server
-    from grader.web.demo import fill_demo_site
-
     # Checked first, so that a demo that is already running keeps its database.
     host = server.free_address("127.0.0.1", port)
     ways_in = fill_demo_site(folder, f"http://{host}:{port}")

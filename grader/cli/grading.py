@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,9 +15,11 @@ from grader.cli.common import (
     show_files,
     warn,
 )
-
-if TYPE_CHECKING:
-    from grader.jobs.grade import Graded
+lazy from grader.files.adjustments import adjustments_path
+lazy from grader.jobs.explain import explain_student
+lazy from grader.jobs.grade import Graded
+lazy from grader.review import summary
+lazy from grader.web.records import server_work
 
 _MOST_WARNINGS = 200
 
@@ -47,8 +48,6 @@ def grade(
     """
     assignment, server = grader.load(config), None
     if from_server:
-        from grader.web.records import server_work
-
         server = server_work(assignment)
     graded = grader.grade(
         assignment,
@@ -62,10 +61,7 @@ def grade(
     summarise(graded, dry_run=options["dry_run"])
 
 
-def summarise(graded: "Graded", *, dry_run: bool) -> None:
-    from grader.files.adjustments import adjustments_path
-    from grader.review import summary
-
+def summarise(graded: Graded, *, dry_run: bool) -> None:
     warn(graded.warnings[:_MOST_WARNINGS])
     if (more := len(graded.warnings) - _MOST_WARNINGS) > 0:
         warn([f"There are {more:,} more. The report lists all work that was not marked."])
@@ -102,6 +98,4 @@ def explain(student: str, config: Path, out: Path | None) -> None:
 
     STUDENT is an id, email address or name on the roster.
     """
-    from grader.jobs.explain import explain_student
-
     _say(explain_student(grader.load(config), student, out))

@@ -1,16 +1,14 @@
 """Commands that make files for a learning system."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 import grader
 from grader.cli.common import config_option, out_option, show_files, warn
 from grader.plurals import count_of
-
-if TYPE_CHECKING:
-    from grader.jobs.deliver import Kind
+lazy from grader.jobs.deliver import Kind, deliver_by_link, deliver_to_moodle
+lazy from grader.jobs.export import export as export_questions
 
 
 @click.command()
@@ -27,9 +25,7 @@ def export(
     FORMAT is moodle, canvas, blackboard, d2l, webct or qti21. With neither option, moodle and qti21
     get a pool of 50 variants, and the others an answer sheet.
     """
-    from grader.jobs.export import export
-
-    exported = export(
+    exported = export_questions(
         grader.load(config), system, out, variants=variants, answer_sheet=answer_sheet
     )
     warn(exported.warnings)
@@ -55,11 +51,9 @@ def export(
 @config_option
 @out_option
 def deliver(
-    kind: "Kind", worksheet: Path | None, base_url: str | None, config: Path, out: Path | None
+    kind: Kind, worksheet: Path | None, base_url: str | None, config: Path, out: Path | None
 ) -> None:
     """Pack handouts or feedback so that each student gets their own."""
-    from grader.jobs.deliver import deliver_by_link, deliver_to_moodle
-
     if worksheet and not base_url:
         delivered = deliver_to_moodle(grader.load(config), kind, worksheet, out)
     elif base_url and not worksheet:

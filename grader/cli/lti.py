@@ -1,15 +1,18 @@
 """Commands that connect the website to a learning system."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.website import site_options
 from grader.errors import GraderError
-
-if TYPE_CHECKING:
-    from grader.web.site import Site
+lazy from grader.web.lti import courses, platforms
+lazy from grader.web.lti.courses import remove_platform
+lazy from grader.web.lti.overview import status_lines
+lazy from grader.web.lti.platforms import check_address, own_keys, tool_settings
+lazy from grader.web.settings import site_address
+lazy from grader.web.site import Site
+lazy from grader.web.startup import open_site
 
 _MOODLE_PAGES = {"auth_url": "auth.php", "token_url": "token.php", "keys_url": "certs.php"}
 _issuer_option = click.option(
@@ -26,9 +29,7 @@ def lti() -> None:
     """
 
 
-def _open(configs: tuple[Path, ...], database: str) -> "Site":
-    from grader.web.startup import open_site
-
+def _open(configs: tuple[Path, ...], database: str) -> Site:
     return open_site(configs, database=database)
 
 
@@ -37,12 +38,8 @@ def _open(configs: tuple[Path, ...], database: str) -> "Site":
 @click.option("--base-url", metavar="URL", required=True, help="Where students reach the site.")
 def settings(configs: tuple[Path, ...], database: str, base_url: str) -> None:
     """Print what to enter in the learning system, with the public key."""
-    from grader.web.settings import site_address
-
     address = site_address(base_url)
     _open(configs, database)
-    from grader.web.lti.platforms import check_address, own_keys, tool_settings
-
     check_address(address)
     click.echo("Add an LTI 1.3 tool to the learning system, with:\n")
     for label, value in tool_settings(address).items():
@@ -84,8 +81,6 @@ def register(
     if missing := [f"--{name.replace('_', '-')}" for name in _MOODLE_PAGES if name not in urls]:
         raise GraderError(f"Give {', '.join(missing)} as the learning system shows, or --moodle.")
     _open(configs, database)
-    from grader.web.lti import platforms
-
     platforms.register(issuer, client_id.strip(), [each.strip() for each in deployments], **urls)
     click.echo(
         f"Registered {issuer}. With `grader serve` running, add the tool to your course and\n"
@@ -99,8 +94,6 @@ def register(
 def connect(course: str, configs: tuple[Path, ...], database: str) -> None:
     """Give an assignment to a course, by the number that the course showed."""
     assignments = [offering.id for offering in _open(configs, database).offerings]
-    from grader.web.lti import courses
-
     chosen = courses.connect(course, assignments)
     click.echo(
         f"Connected {', '.join(assignments)} to {chosen.title} ({chosen.instructor}).\n"
@@ -113,8 +106,6 @@ def connect(course: str, configs: tuple[Path, ...], database: str) -> None:
 def disconnect(configs: tuple[Path, ...], database: str) -> None:
     """Take an assignment from its course. Students' work is kept."""
     assignments = [offering.id for offering in _open(configs, database).offerings]
-    from grader.web.lti import courses
-
     courses.disconnect(assignments)
     click.echo(f"No course opens {', '.join(assignments)} now, and no marks are sent.")
 
@@ -126,8 +117,6 @@ def disconnect(configs: tuple[Path, ...], database: str) -> None:
 def remove(issuer: str, client_id: str, configs: tuple[Path, ...], database: str) -> None:
     """Stop trusting a learning system, and disconnect its courses."""
     _open(configs, database)
-    from grader.web.lti.courses import remove_platform
-
     remove_platform(issuer, client_id)
     click.echo(f"Removed {issuer}. Students' work is kept.")
 
@@ -137,6 +126,4 @@ def remove(issuer: str, client_id: str, configs: tuple[Path, ...], database: str
 def status(configs: tuple[Path, ...], database: str) -> None:
     """List registrations, courses, and the marks that have not been sent."""
     offerings = _open(configs, database).offerings
-    from grader.web.lti.overview import status_lines
-
     click.echo("\n".join(status_lines(offerings)))

@@ -7,6 +7,8 @@ import click
 import grader
 from grader.cli.common import config_option, out_option, progress_bar, show_files, warn
 from grader.plurals import count_of
+lazy from grader.files.issued import record_path
+lazy from grader.jobs.start import start_assignment
 
 
 @click.command()
@@ -14,8 +16,6 @@ from grader.plurals import count_of
 @click.option("--example", help="Start from a ready assignment: chapter-9 or chapter-10.")
 def init(folder: Path, example: str | None) -> None:
     """Start a new assignment folder."""
-    from grader.jobs.start import start_assignment
-
     config = start_assignment(folder, example)
     click.echo("Started an assignment.")
     show_files(
@@ -54,8 +54,6 @@ def generate(
     reissue_students: tuple[str, ...],
 ) -> None:
     """Give each student their own data, and write the handouts."""
-    from grader.files.issued import record_path
-
     assignment = grader.load(config)
     if formats is None:
         # A run for a late student must not take away the class's PDFs.

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from grader.cli.common import warn
+lazy from grader.jobs.solve import analyse
+lazy from grader.statistics.quantity import Notation
 
 
 @click.command()
@@ -37,9 +39,6 @@ def solve(
     notation: str,
 ) -> None:
     """Analyse two columns of any CSV file or workbook."""
-    from grader.jobs.solve import analyse
-    from grader.statistics.quantity import Notation
-
     analysis = analyse(file, x, y, at=at, confidence=confidence)
     if html:
         analysis.write_page(html, Notation(notation))

@@ -10,6 +10,13 @@ from grader.cli.common import warn
 from grader.errors import GraderError, did_you_mean
 from grader.plurals import count_of
 from grader.web.settings import DATABASE_VARIABLE, LOOPBACK, site_address
+lazy from grader.assignment.students import normalise_id
+lazy from grader.web import server
+lazy from grader.web.backup import back_up, restore_backup
+lazy from grader.web.enrolment import enrolments, replace_link
+lazy from grader.web.links import links_csv
+lazy from grader.web.passwords import new_password, remove_instructor, set_password
+lazy from grader.web.startup import open_site
 
 
 def site_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -46,7 +53,6 @@ def serve(
     configs: tuple[Path, ...], database: str, port: int, host: str, base_url: str, workers: int
 ) -> None:
     """Run the website, where students answer and get feedback."""
-    from grader.web import server
 
     def ready(url: str) -> None:
         click.echo(
@@ -76,13 +82,7 @@ def serve(
 )
 def links(configs: tuple[Path, ...], database: str, base_url: str, revoke: tuple[str, ...]) -> None:
     """Print each student's personal sign-in link, as CSV."""
-    from grader.assignment.students import normalise_id
-    from grader.web.startup import open_site
-
     offerings = open_site(configs, database=database, base_url=base_url).offerings
-    from grader.web.enrolment import enrolments, replace_link
-    from grader.web.links import links_csv
-
     everyone = [row for offering in offerings for row in enrolments(offering)]
     keys, revoked = {row.key for row in everyone}, set(map(normalise_id, revoke))
     for stranger in revoked - keys:
@@ -102,11 +102,7 @@ def instructor(
     name: str, configs: tuple[Path, ...], database: str, choose: bool, remove: bool
 ) -> None:
     """Give an instructor a new password for the website."""
-    from grader.web.startup import open_site
-
     open_site(configs, database=database)
-    from grader.web.passwords import new_password, remove_instructor, set_password
-
     if remove:
         remove_instructor(name)
         click.echo(f"{name} can no longer sign in.")
@@ -126,8 +122,6 @@ def instructor(
 @site_options
 def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
     """Save the website's work to one file, even while it runs."""
-    from grader.web.backup import back_up
-
     path, attempts = back_up(configs, file, database)
     saved = count_of(attempts, "attempt")
     click.echo(f"Saved {saved} to {path}. Keep it private: it holds every link.")
@@ -138,7 +132,5 @@ def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
 @site_options
 def restore(file: Path, configs: tuple[Path, ...], database: str) -> None:
     """Fill a new website from a backup."""
-    from grader.web.backup import restore_backup
-
     restored = count_of(restore_backup(configs, file, database), "attempt")
     click.echo(f"Restored {restored}. Links work again.")

@@ -9,6 +9,9 @@ import re
 from collections.abc import Mapping
 from enum import Enum, auto
 
+lazy from latex2mathml.converter import convert
+lazy from tex2typst import tex2typst
+
 from grader.documents.skeleton import hole
 from grader.errors import GraderError, did_you_mean
 from grader.statistics.formula import Formula
@@ -32,7 +35,7 @@ COMMANDS = frozenset(
 ) | {" "}
 SLOT_MARKS = "[\U000f0000-\U000fffff]"
 """Private characters, which stand for slots while prose is parsed."""
-Slots = Mapping[str, str | Formula]
+type Slots = Mapping[str, str | Formula]
 
 _WORDS = r"\\(?P<style>text|textrm|mathrm|operatorname)\s*\{(?P<words>(?:\\.|[^{}\\])*)\}"
 _TOKEN = re.compile(
@@ -146,8 +149,6 @@ def _number(formula: Formula, dialect: Dialect, is_operand: bool) -> str:
 
 
 def _mathml(tex: str, held: list[str], display: bool) -> str:
-    from latex2mathml.converter import convert
-
     pieces = [convert(tex, display="block")] if display else map(convert, _links_of_chain(tex))
     markup = re.sub(
         "&#x(?!0003[CE]|00026)[0-9A-F]+;", lambda m: html.unescape(m[0]), "".join(pieces)
@@ -168,8 +169,6 @@ def _links_of_chain(tex: str) -> list[str]:
 
 
 def _typst(tex: str, held: list[str], display: bool) -> str:
-    from tex2typst import tex2typst
-
     source = tex2typst(tex, frac_to_slash=False, optimize=False)
     # Typst keeps a space beside words, where TeX drops it.
     source = re.sub(r' ?"(\d+)" ?', lambda m: held[int(m[1])], source).strip()

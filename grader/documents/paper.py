@@ -25,7 +25,7 @@ _HANDOUTS_A_TASK = 25
 _KEYS_A_VOLUME = 300
 """With the number of threads, this bounds the memory."""
 
-Values = tuple[str, ...]
+type Values = tuple[str, ...]
 
 
 class _Document(NamedTuple):

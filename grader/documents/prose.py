@@ -18,6 +18,7 @@ from grader.documents.skeleton import EDGE, hole
 from grader.errors import GraderError
 from grader.statistics.formula import Formula
 from grader.statistics.quantity import SLOT
+lazy from grader.documents.typesetter import check_source
 
 LONGEST_PROSE = 20_000
 _FIRST_MARK = 0xF0000
@@ -91,8 +92,6 @@ def _skeleton(problem: Problem, text: str, dialect: Dialect, paragraphs: bool) -
 
 def check_prose(problem: Problem, text: str) -> None:
     """Raise GraderError if the text cannot be set, on the screen or on paper."""
-    from grader.documents.typesetter import check_source
-
     _skeleton(problem, text, Dialect.HTML, False)
     if re.search(r"\{\{", re.sub(r"\$[^$]*\$", "", SLOT.sub("", text))):
         raise GraderError("A slot is empty or is not closed. Write it like {{ n }}.")

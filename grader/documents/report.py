@@ -24,7 +24,7 @@ from grader.review.wording import chance_text
 from grader.statistics.arrays import Array
 from grader.statistics.numbers import format_number
 
-Link = Callable[[Student], str]
+type Link = Callable[[Student], str]
 """The address of a student's page, or nothing."""
 
 

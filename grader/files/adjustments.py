@@ -14,7 +14,7 @@ from grader.files.times import read_times
 from grader.statistics.numbers import format_datum
 
 COLUMNS = ("student_id", "part", "points", "answer", "excused", "due", "data", "comment")
-_Readings = Sequence[Mapping[str, datetime]]
+type _Readings = Sequence[Mapping[str, datetime]]
 _KEYS = {heading_key(name): name for name in COLUMNS}
 _FOR_THE_INSTRUCTOR = ("name", "note", "notes")
 _YES_OR_NO = {"": None} | dict.fromkeys(("yes", "y", "true", "x", "1", "excused"), True)

@@ -15,6 +15,7 @@ from grader.bundle import PROBLEMS
 from grader.errors import GraderError, did_you_mean
 from grader.files.yaml_file import YamlFile, report
 from grader.statistics.arrays import Array
+lazy from grader.files.data import read_data
 
 
 class FileBank:
@@ -71,8 +72,6 @@ class FileBank:
         return YamlFile(self.files("topics")[error.topic]).explain(error)
 
     def table(self, file: str, x: str, y: str) -> Array:
-        from grader.files.data import read_data
-
         try:
             data = read_data(self._folder / file, x, y)
         except GraderError as error:

@@ -105,7 +105,9 @@ def _numbers(table: Table, column: int, other: int) -> NDArray[np.float64]:
     values = np.full(len(table.rows), np.nan)
     values[list(present)] = [float(text.translate(plain)) for text in present.values()]
     if (huge := np.flatnonzero(np.abs(values) > 1e50)).size:
-        raise _refusal(table, huge[0], column, "is too large to compute with. Rescale the column.")
+        raise _refusal(
+            table, int(huge[0]), column, "is too large to compute with. Rescale the column."
+        )
     return values[places]
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from filelock import FileLock
 
 from grader.assignment.model import Assignment, Problem
 from grader.errors import GraderError
@@ -20,7 +21,7 @@ from grader.files.output import write_durably
 from grader.generation.variants import ARRAYS, Variants
 
 FORMAT = 1
-Line = dict[str, Any]
+type Line = dict[str, Any]
 
 
 @dataclass
@@ -83,7 +84,7 @@ def read_record(assignment: Assignment) -> Record:
             [line for line in lines if "retired" in line],
             head.get("options", {}),
         )
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise GraderError(
             f"{path} is damaged. It records the data that students were given: restore it from "
             "a backup. Failing that, move it away and run `grader generate` with the config as it "
@@ -94,8 +95,6 @@ def read_record(assignment: Assignment) -> Record:
 @contextmanager
 def updating_record(assignment: Assignment) -> Iterator[Record]:
     """Saves the record, if it has changed, when the block ends without an error."""
-    from filelock import FileLock
-
     path = record_path(assignment)
     with FileLock(path.with_name(f".{path.name}.lock")):
         record = read_record(assignment)

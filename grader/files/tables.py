@@ -26,7 +26,7 @@ _FORMULA = re.compile(rf"'*\s*(?:[=+@]|-(?!(?:{_NUMBER})?\Z))")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _RISKY_START = re.compile(rf",(?:[=+@'\s]|-(?!{_NUMBER},))")
 
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 """A row's number in its file, from 1, and its cells."""
 
 

@@ -47,7 +47,7 @@ def _read_time(text: str, *, day_first: bool) -> datetime | None:
             dayfirst=day_first and bool(_DAY_AND_MONTH.match(text)),
             tzinfos=_zone,
         )
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -31,7 +31,7 @@ class Upload:
     data: bytes
 
     @classmethod
-    def read(cls, path: Path) -> "Upload":
+    def read(cls, path: Path) -> Upload:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise GraderError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
@@ -54,7 +54,7 @@ class Upload:
             )
         return str(match)
 
-    def members(self, suffixes: tuple[str, ...] = ("",)) -> Iterator["Upload"]:
+    def members(self, suffixes: tuple[str, ...] = ("",)) -> Iterator[Upload]:
         """A zip's files, in memory. Those with other suffixes come without their content."""
         try:
             with zipfile.ZipFile(io.BytesIO(self.data)) as archive:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -19,7 +19,6 @@ LARGEST_FILE = 2_000_000
 MOST_VALUES = 200_000
 DEEPEST = 20
 MOST_ERRORS = 40
-M = TypeVar("M", bound=BaseModel)
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = ("", "~", "null", "Null", "NULL")
@@ -55,13 +54,13 @@ class YamlFile:
             raise GraderError(f"{path} should hold settings, one to a line, such as `title: ...`.")
         self._data = self._plain(root, ())
 
-    def validated(self, model: type[M]) -> M:
+    def validated[M: BaseModel](self, model: type[M]) -> M:
         settings, errors = self.salvaged(model)
         if errors or settings is None:
             raise GraderError(report(map(self.explain, errors)))
         return settings
 
-    def salvaged(self, model: type[M]) -> tuple[M | None, list[SettingError]]:
+    def salvaged[M: BaseModel](self, model: type[M]) -> tuple[M | None, list[SettingError]]:
         """The errors, and the settings without the faulty ones if they then stand."""
         errors = [SettingError(place, "This is given twice. Keep one.") for place in self._repeated]
         try:

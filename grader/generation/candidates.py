@@ -129,7 +129,7 @@ def _unclear_patterns(problem: Problem, variants: Variants) -> dict[str, Flags]:
     if not problem.recipe.plant:
         return {}
     unclear = np.zeros(len(variants), dtype=bool)
-    for pattern, who in planting.patterns(problem, variants.holders).items():
+    for pattern, who in planting.patterns(problem, variants.seed_keys).items():
         row = variants.observation[who].astype(np.intp) - 1
         with np.errstate(all="ignore"):
             unclear[who] = ~planting.is_clear(pattern, variants.x[who].T, variants.y[who].T, row)

@@ -28,7 +28,7 @@ _LEAST_BLUR = 0.003
 _NEAR_ZERO = {"residual": 0.1, "intercept": 0.05}
 """In units of s."""
 
-Check = Callable[["_Batch"], Flags]
+type Check = Callable[["_Batch"], Flags]
 """Flags the variants that fail it."""
 
 

@@ -1,7 +1,7 @@
 """The data that people were given for one problem."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,12 @@ class Variants:
     """(holders, values)"""
     observation: Array
     """(holders,), counted from 1."""
+    seeded_as: tuple[str, ...] = field(default=(), kw_only=True)
+    """What each holder was called when the variant was drawn, if any has been renamed since."""
+
+    @property
+    def seed_keys(self) -> tuple[str, ...]:
+        return self.seeded_as or self.holders
 
     def __len__(self) -> int:
         return len(self.holders)
@@ -41,25 +47,30 @@ class Variants:
     def rows(self) -> dict[str, int]:
         return {holder: row for row, holder in enumerate(self.holders)}
 
-    def take(self, rows: Sequence[int] | Indices) -> "Variants":
+    def take(self, rows: Sequence[int] | Indices) -> Variants:
         index = np.asarray(rows, dtype=np.intp)
-        holders = tuple(self.holders[row] for row in index.tolist())
-        return Variants(self.seed, holders, *(getattr(self, name)[index] for name in ARRAYS))
+        holders, seeded_as = (
+            tuple(map(names.__getitem__, index.tolist())) if names else ()
+            for names in (self.holders, self.seeded_as)
+        )
+        arrays = {name: getattr(self, name)[index] for name in ARRAYS}
+        return Variants(self.seed, holders, **arrays, seeded_as=seeded_as)
 
-    def of(self, holders: Sequence[str]) -> "Variants":
+    def of(self, holders: Sequence[str]) -> Variants:
         return self.take([self.rows[holder] for holder in holders])
 
-    def __add__(self, other: "Variants") -> "Variants":
+    def __add__(self, other: Variants) -> Variants:
         return concatenated([self, other])
 
 
 def concatenated(several: Sequence[Variants]) -> Variants:
     holders = tuple(holder for variants in several for holder in variants.holders)
-    arrays = (np.concatenate([getattr(each, name) for each in several]) for name in ARRAYS)
-    return Variants(several[0].seed, holders, *arrays)
+    keys = tuple(key for variants in several for key in variants.seed_keys)
+    arrays = {name: np.concatenate([getattr(each, name) for each in several]) for name in ARRAYS}
+    return Variants(several[0].seed, holders, **arrays, seeded_as=keys)
 
 
-Issued = Mapping[str, Variants]
+type Issued = Mapping[str, Variants]
 """By problem id."""
 
 
@@ -87,7 +98,7 @@ def givens(problem: Problem, variants: Variants) -> Given:
         given |= {name: as_number(to_figures(exact[name], SUMMARY_FIGURES)) for name in SUMMARY}
     if CHANCE in problem.graph:
         stream = (variants.seed, problem.assignment_id, problem.id, CHANCE)
-        given[CHANCE] = as_number(uniforms(stream, variants.holders, 1))
+        given[CHANCE] = as_number(uniforms(stream, variants.seed_keys, 1))
     exact = Walk(problem.graph, given)
     for name, formula in problem.stated.items():
         given[name] = as_number(exact.evaluate(formula))
@@ -102,4 +113,4 @@ def key(problem: Problem, variants: Variants) -> Walk:
 def option_order(problem: Problem, part: Part, variants: Variants) -> Indices:
     """(holders, options): the index in `part.options` of the option shown as A, B, ..."""
     stream = (variants.seed, problem.assignment_id, problem.id, "options", part.id)
-    return np.argsort(uniforms(stream, variants.holders, len(part.options)), axis=1)
+    return np.argsort(uniforms(stream, variants.seed_keys, len(part.options)), axis=1)

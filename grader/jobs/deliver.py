@@ -13,7 +13,7 @@ from grader.files.tables import quoted
 from grader.lms.delivery import for_office, mail_merge, moodle_folders, moodle_zip, private_address
 from grader.lms.roster import Roster, read_roster
 
-Kind = Literal["handouts", "feedback"]
+type Kind = Literal["handouts", "feedback"]
 _SECRET_BYTES = 32
 
 

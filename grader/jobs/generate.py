@@ -22,6 +22,9 @@ from grader.lms.submissions import answer_file
 from grader.marking.marks import full_key_texts
 from grader.progress import Progress, silently
 from grader.statistics.numbers import format_datum
+lazy from grader.documents.handout import data_csv, handout_pages
+lazy from grader.documents.paper import pdf_files
+lazy from grader.documents.typesetter import without_font
 
 FORMATS = ("html", "pdf")
 ANSWER_TABLE = "instructor/answers.csv"
@@ -88,8 +91,6 @@ def generate(
 
 
 def _unprintable(students: Sequence[Student]) -> Iterator[str]:
-    from grader.documents.typesetter import without_font
-
     if names := without_font(student.name for student in students):
         yield (
             f"No font on this computer has all the letters of {quoted(names)}, so the PDFs show "
@@ -167,8 +168,6 @@ def _write_student_files(
     formats: Collection[str],
     progress: Progress,
 ) -> None:
-    from grader.documents.handout import data_csv, handout_pages
-
     folders = [f"students/{student.file_name}" for student in students]
     for folder, student in zip(folders, students, strict=True):
         blank = answer_file(assignment.boxes, assignment_id=assignment.id, student_id=student.id)
@@ -182,8 +181,6 @@ def _write_student_files(
         for folder, page in zip(folders, pages, strict=True):
             stage.write(f"{folder}/handout.html", page)
     if "pdf" in formats:
-        from grader.documents.paper import pdf_files
-
         for name, pdf in progress(
             pdf_files(assignment, issued, students), len(students) + 2, "PDF"
         ):

@@ -24,6 +24,9 @@ from grader.progress import Progress, silently
 from grader.review.changes import Change, Snapshot, changes_between, snapshot
 from grader.review.overview import Review, review_of
 from grader.review.results import Results
+lazy from grader.documents.feedback import feedback_pages
+lazy from grader.documents.remarks import remarks_of
+lazy from grader.documents.report import report_page
 
 _TABLES = ("marks.csv", "gradebook.csv", "changes.csv", "report.html")
 _OWNED = ("feedback", "gradebooks", FOLDER, *(f"instructor/{name}" for name in _TABLES))
@@ -180,8 +183,6 @@ def _write_tables(
 def _write_report(
     stage: Stage, review: Review, changes: list[Change] | None, *, with_links: bool
 ) -> None:
-    from grader.documents.report import report_page
-
     def link(student: Student) -> str:
         return f"../feedback/{quote(student.file_name)}.html" if with_links else ""
 
@@ -189,9 +190,6 @@ def _write_report(
 
 
 def _write_feedback(stage: Stage, results: Results, progress: Progress) -> None:
-    from grader.documents.feedback import feedback_pages
-    from grader.documents.remarks import remarks_of
-
     students, remarks = results.students, remarks_of(results)
     pages = feedback_pages(results.assignment, results.marks, students, remarks=remarks)
     for student, page in zip(students, progress(pages, len(students), "Feedback"), strict=True):

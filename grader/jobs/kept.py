@@ -86,7 +86,7 @@ def read_kept(assignment: Assignment, out: Path) -> Kept:
         ]
         marks = Snapshot(**run["marks"], cells=np.load(folder / "cells.npy"))
         return Kept(batches, _server_work(run["server"]), marks)
-    except (ValueError, KeyError, TypeError, EOFError, FileNotFoundError):
+    except ValueError, KeyError, TypeError, EOFError, FileNotFoundError:
         raise GraderError(f"{folder}, the record of earlier runs, is damaged. {remedy}") from None
 
 

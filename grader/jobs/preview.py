@@ -14,6 +14,8 @@ from grader.files.output import replacing
 from grader.generation.candidates import candidates
 from grader.generation.draw import draw_variants
 from grader.generation.variants import key
+lazy from grader.documents.handout import handout_pages, solution_page
+lazy from grader.documents.paper import pdf_files
 
 _EXAMPLE = {"id": "example", "scenario": "crime-seriousness"}
 
@@ -22,8 +24,6 @@ def preview(
     assignment: Assignment, out: Path | None = None, *, variant: int = 1, pdf: bool = False
 ) -> Path:
     """The folder with the handout and the solution of a variant that is no student's."""
-    from grader.documents.handout import handout_pages, solution_page
-
     student = Student(f"preview {variant}", "Sample student")
     issued = {problem.id: draw_variants(problem, [student.key]) for problem in assignment.problems}
     folder = out or assignment.default_out
@@ -31,8 +31,6 @@ def preview(
         stage.write("preview/handout.html", handout_pages(assignment, issued, [student]))
         stage.write("preview/solution.html", solution_page(assignment, issued))
         if pdf:
-            from grader.documents.paper import pdf_files
-
             files = {
                 Path(path).name: data for path, data in pdf_files(assignment, issued, [student])
             }

@@ -18,7 +18,7 @@ from grader.jobs.lateness import Clock
 from grader.marking.marks import BLANK, CORRECT
 from grader.review.results import Retired, Topic
 
-_Doubt = tuple[Topic, str]
+type _Doubt = tuple[Topic, str]
 
 
 class _Edition(NamedTuple):

@@ -12,6 +12,7 @@ from grader.files.output import write_durably
 from grader.statistics.numbers import format_number
 from grader.statistics.quantity import Notation
 from grader.statistics.solver import solve
+lazy from grader.documents.analysis_page import analysis_page
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,6 @@ class Analysis:
         return "\n".join("".join(filter(str.isprintable, line)) for line in lines)
 
     def write_page(self, path: Path, notation: Notation) -> None:
-        from grader.documents.analysis_page import analysis_page
-
         if path.exists() and path.samefile(self.file):
             raise GraderError(f"{path} holds the data. Give --html another file name.")
         page = analysis_page(

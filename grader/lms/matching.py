@@ -14,7 +14,7 @@ from grader.files.tables import heading_key, quoted
 from grader.files.times import read_times
 
 _PADDED = "Matched apart from leading zeros"
-_Index = dict[str, set[Student]]
+type _Index = dict[str, set[Student]]
 
 
 @dataclass(frozen=True, slots=True)

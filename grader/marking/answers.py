@@ -35,19 +35,19 @@ class Answers:
     blank: Flags
     notes: dict[tuple[int, int], str] = field(default_factory=dict)
 
-    def take(self, sheets: Indices) -> "Answers":
+    def take(self, sheets: Indices) -> Answers:
         """The arrays of some sheets, without their texts and notes."""
         return self._mapped(lambda array: array.take(sheets, axis=1))
 
-    def rearranged(self, source: Indices) -> "Answers":
+    def rearranged(self, source: Indices) -> Answers:
         """With each cell taken from the part of the same sheet that `source` gives for it."""
         return self._mapped(lambda array: np.take_along_axis(array, source, axis=0))
 
-    def _mapped(self, change: Callable[[Any], Any]) -> "Answers":
+    def _mapped(self, change: Callable[[Any], Any]) -> Answers:
         arrays = (self.value, self.step, self.reach, self.inner_reach, self.is_bound, self.blank)
         return Answers((), *map(change, arrays))
 
-    def only(self, kept: Flags) -> "Answers":
+    def only(self, kept: Flags) -> Answers:
         return replace(self, value=np.where(kept, self.value, np.nan))
 
     def carried(self, problem: Problem) -> dict[str, Typed]:

@@ -34,7 +34,7 @@ class Batch:
     def __len__(self) -> int:
         return int(self.expected.shape[1])
 
-    def take(self, sheets: Indices) -> "Batch":
+    def take(self, sheets: Indices) -> Batch:
         given = {name: of_students(values, sheets) for name, values in self.given.items()}
         given["x"] = self.given["x"].take(sheets, axis=-1)  # It tells a walk how many there are.
         return Batch(self.problem, given, self.expected[:, sheets], self.answers.take(sheets))

@@ -1,6 +1,7 @@
 """Marks sheets: replay, then diagnosis, then whether follow-through is earned, then points."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,25 +49,24 @@ def mark_sheets(
     columns = iter(zip(*sheets, strict=True) if sheets else [()] * len(assignment.parts))
     return Marks(
         [
-            _mark_problem(
-                problem,
-                variants[problem.id],
-                [next(columns) for _ in problem.parts],
+            with_rules(
+                judge(
+                    problem, variants[problem.id], [next(columns) for _ in problem.parts], progress
+                ),
                 assignment.config.marking,
-                progress,
             )
             for problem in assignment.problems
         ]
     )
 
 
-def _mark_problem(
+def judge(
     problem: Problem,
     variants: Variants,
     texts: Sequence[Sequence[str]],
-    rules: Marking,
-    progress: Progress,
+    progress: Progress = silently,
 ) -> ProblemMarks:
+    """Verdicts and causes, with no points yet. `texts` is (parts, sheets)."""
     given = givens(problem, variants)
     expected = Walk(problem.graph, given).table([part.id for part in problem.parts])
     answers = read_answers(problem, variants, texts, expected)
@@ -86,14 +86,20 @@ def _mark_problem(
     findings = {sheet: found for sheet, found in result.findings.items() if not adrift[sheet]}
     for sheet, found in _misconceptions(batch, wrong):
         findings.setdefault(sheet, []).append(found)
-    findings = {
-        sheet: [_completed(one, problem, verdicts[:, sheet], rules) for one in several]
-        for sheet, several in findings.items()
-    }
-    points = _points(problem, verdicts, findings, rules)
+    points = np.zeros(expected.shape)
     return ProblemMarks(
         problem, variants, answers, expected, verdicts, points, impossible, withheld, findings
     )
+
+
+def with_rules(judged: ProblemMarks, rules: Marking) -> ProblemMarks:
+    """With the instructor's points and wording, which can change without a new judgement."""
+    problem, verdicts = judged.problem, judged.verdicts
+    findings = {
+        sheet: [_completed(one, problem, verdicts[:, sheet], rules) for one in several]
+        for sheet, several in judged.findings.items()
+    }
+    return replace(judged, findings=findings, points=_points(problem, verdicts, findings, rules))
 
 
 def _judge(

@@ -80,7 +80,8 @@ def lead(trials: Trials, honest: Array) -> Array:
     odds = trials.odds_against(honest)
     odds = odds.clip(0) + (odds + _NOISE).clip(_WORST, 0)
     total: Array = odds.sum(axis=0, where=trials.support > 0)
-    return total + _SPOILS * (trials.spoils & (trials.support < FAIR)).any(axis=0)
+    total += _SPOILS * (trials.spoils & (trials.support < FAIR)).any(axis=0)
+    return total
 
 
 def _likeliest(tried: Trials, honest: Array, contested: Flags, most: Indices) -> Indices:

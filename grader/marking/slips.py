@@ -77,7 +77,7 @@ def _sized(trials: Batch, steps: Array, pivots: Indices) -> Typed:
     answer, reach = trials.answers.value[cell], trials.answers.reach[cell]
     names, rows = np.unique(steps, return_inverse=True)
     plain = trials.walk(1)
-    before = plain.table(names.tolist())[rows, cell[1]]
+    before = plain.table(list(map(str, names)))[rows, cell[1]]
     with np.errstate(all="ignore"):
         missed = trials.first_path(plain)[cell] - answer
         value, rate = before * 1.1, np.zeros(len(pivots))

@@ -162,9 +162,9 @@ def _calculate(source: str) -> Number:
         raise UnreadableError(ONE_NUMBER)
     try:
         value = SimpleEval(_ARITHMETIC, {"sqrt": math.sqrt}, {}).eval(source)
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         raise UnreadableError(NO_VALUE) from None
-    except (SyntaxError, InvalidExpression):
+    except SyntaxError, InvalidExpression:
         raise UnreadableError(ONE_NUMBER) from None
     if not math.isfinite(value):
         raise UnreadableError(NO_VALUE)

@@ -46,7 +46,7 @@ class Scope(Protocol):
         """An inner result as someone writes it down, perhaps rounded."""
 
 
-Evaluator = Callable[[Scope], Array]
+type Evaluator = Callable[[Scope], Array]
 
 
 class Formula:
@@ -63,7 +63,7 @@ class Formula:
             raise GraderError(f"'#' is not allowed in a formula, as in '{source}'.")
         try:
             self.tree = ast.parse(" ".join(source.replace("^", "**").split()), mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             raise GraderError(
                 f"Cannot read the formula '{source}'. Write it like: slope * sx / sy"
             ) from None
@@ -73,7 +73,7 @@ class Formula:
     def __repr__(self) -> str:
         return f"Formula({self.source!r})"
 
-    def renamed(self, names: Mapping[str, str]) -> "Formula":
+    def renamed(self, names: Mapping[str, str]) -> Formula:
         if names.keys().isdisjoint(self.parents):
             return self
         return Formula(rename(self.source, names), jotted=self.jotted)

@@ -36,7 +36,9 @@ def _once_each(slow: Callable[[Array, Array], Any], values: Array, df: Array) ->
     if np.size(values) <= _FEW and np.size(df) <= _FEW:
         return slow(df, values)
     distinct, position = np.unique(values, return_inverse=True)
-    values, df, position = np.broadcast_arrays(values, df, position.reshape(np.shape(values)))
+    shape = np.broadcast_shapes(np.shape(values), np.shape(df))
+    position = np.broadcast_to(position.reshape(np.shape(values)), shape)
+    values, df = np.broadcast_to(values, shape), np.broadcast_to(df, shape)
     usual_df = np.empty(len(distinct))
     usual_df[position] = df
     results, is_other = slow(usual_df, distinct)[position], usual_df[position] != df

@@ -64,7 +64,7 @@ class Quantity:
     def parents(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for route in self.routes for name in route.parents))
 
-    def renamed(self, names: Mapping[str, str]) -> "Quantity":
+    def renamed(self, names: Mapping[str, str]) -> Quantity:
         return replace(
             self,
             id=names.get(self.id, self.id),
@@ -83,7 +83,7 @@ class Way:
     formulas: Mapping[str, Formula]
     """What is used in place of each quantity. In its own formula, an id is the right value."""
 
-    def renamed(self, names: Mapping[str, str]) -> "Way":
+    def renamed(self, names: Mapping[str, str]) -> Way:
         return Way(
             rename_slots(self.explanation, names),
             {names.get(name, name): wrong.renamed(names) for name, wrong in self.formulas.items()},

@@ -72,7 +72,7 @@ def _checked_data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         if xs.shape[-1] != ys.shape[-1]:
             raise GraderError(f"There are {xs.shape[-1]} values of x and {ys.shape[-1]} of y.")
         xs, ys = np.broadcast_arrays(xs, ys)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise GraderError("Give x and y as numbers, with the same rows for each.") from None
     if (n := xs.shape[-1]) < 3:
         raise GraderError(f"A line and its error need at least three rows, and there are {n}.")

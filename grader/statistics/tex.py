@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.statistics.formula import Formula
 from grader.statistics.functions import FUNCTIONS
 
-Leaf = Callable[[str, bool], str]
+type Leaf = Callable[[str, bool], str]
 """Gives a name's TeX. The flag is true where a negative number would need brackets."""
 
 _COMPARISONS = {

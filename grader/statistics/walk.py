@@ -13,7 +13,7 @@ from grader.statistics.graph import Graph
 from grader.statistics.paths import EVERYONE, Paths, Takers
 from grader.statistics.quantity import Quantity, Way
 
-Given = Mapping[str, Array]
+type Given = Mapping[str, Array]
 LONGEST_HAND_TABLE = 60
 """Beyond this many rows nobody rounds cell by cell."""
 
@@ -64,7 +64,7 @@ class Walk:
         self._results: dict[str, Array] = {}
         self._carried: dict[str, Array] = {}
 
-    def making(self, way: Way) -> "Walk":
+    def making(self, way: Way) -> Walk:
         """These paths with a mistake by everyone. Steps out of its reach are not worked again."""
         wrong = Walk(self.graph, self._given, self._count, self._answers, [(way, slice(None))])
         for known, shared in (self._results, wrong._results), (self._carried, wrong._carried):

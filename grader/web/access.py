@@ -15,7 +15,7 @@ from grader.web.models import Enrolment, Instructor, Secret, rows_where, secret
 from grader.web.offering import Offering
 from grader.web.site import Site
 
-View = Callable[..., HttpResponse]
+type View = Callable[..., HttpResponse]
 _INSTRUCTOR_SECONDS = 12 * 3600
 
 

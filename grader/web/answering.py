@@ -15,7 +15,7 @@ from grader.web.models import Attempt, Enrolment, rows_where
 from grader.web.offering import Offering
 from grader.web.work import Work, work_of
 
-Typed = Mapping[str, str]
+type Typed = Mapping[str, str]
 """Answers by `box.column`."""
 _LONGEST_DRAFT = 1000
 """For one box: five times what can be read."""

@@ -88,7 +88,7 @@ def restore_backup(configs: Sequence[Path], source: Path, url: str) -> int:
         with zipfile.ZipFile(source) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
         rows = members[_ROWS]
-    except (zipfile.BadZipFile, zlib.error, KeyError):
+    except zipfile.BadZipFile, zlib.error, KeyError:
         raise GraderError(f"{source} is damaged, or was not made by `grader backup`.") from None
     with _moving(folder, url):
         attempts = apps.get_model("web", "Attempt").objects

@@ -8,6 +8,11 @@ from grader.assignment.adjustments import Adjustment
 from grader.jobs.demo import SUBMISSIONS
 from grader.web.folder import NAME
 from grader.web.startup import open_site
+lazy from grader.web.adjusting import store_adjustment
+lazy from grader.web.enrolment import enrolments
+lazy from grader.web.links import link
+lazy from grader.web.passwords import new_password, set_password
+lazy from grader.web.uploads import take_upload
 
 _YET_TO_ANSWER, _MARKED = "s029", "s003"
 
@@ -16,12 +21,6 @@ def fill_demo_site(folder: Path, base_url: str) -> dict[str, str]:
     """Replaces the last demo's site. Returns the ways in, by what they show."""
     shutil.rmtree(folder / NAME, ignore_errors=True)
     (offering,) = open_site([folder / "config.yaml"]).offerings
-    from grader.web.adjusting import store_adjustment
-    from grader.web.enrolment import enrolments
-    from grader.web.links import link
-    from grader.web.passwords import new_password, set_password
-    from grader.web.uploads import take_upload
-
     take_upload(offering, SUBMISSIONS, (folder / SUBMISSIONS).read_bytes())
     students = {row.key: row for row in enrolments(offering)}
     due = (datetime.now() + timedelta(days=7)).replace(hour=23, minute=59, second=0, microsecond=0)

@@ -5,21 +5,20 @@ JSON is kept as text, because PostgreSQL's own type refuses some characters that
 
 import secrets
 from collections.abc import Callable
-from typing import TypeVar
 
 from django.db import connection, models
 from django.utils import timezone
 
 from grader.assignment.students import Student
 
-Row = TypeVar("Row", bound=models.Model)
-
 
 def new_token() -> str:
     return secrets.token_hex(20)
 
 
-def rows_where(model: type[Row], *, locked: bool = False, **equal: object) -> list[Row]:
+def rows_where[Row: models.Model](
+    model: type[Row], *, locked: bool = False, **equal: object
+) -> list[Row]:
     """For what every submission reads. `filter` takes three times as long, building its query."""
     condition = " AND ".join(f'"{column}" = %s' for column in equal)
     query = f"SELECT * FROM {model._meta.db_table} WHERE {condition}"
@@ -37,7 +36,7 @@ class Secret(models.Model):
 
 def secret(name: str, make: Callable[[], str] = lambda: secrets.token_hex(32)) -> str:
     """Made on first use."""
-    return Secret.objects.get_or_create(name=name, defaults={"value": make})[0].value
+    return Secret.objects.get_or_create(name=name, defaults={"value": make})[0].value  # type: ignore[misc]
 
 
 class Instructor(models.Model):

@@ -9,6 +9,8 @@ from grader.web.folder import existing_folder, site_folder
 from grader.web.offering import read_offering
 from grader.web.settings import DATABASE_VARIABLE
 from grader.web.startup import open_database
+lazy from grader.web.marks import site_work
+lazy from grader.web.work import class_work
 
 
 def server_work(assignment: Assignment) -> ServerWork:
@@ -20,8 +22,5 @@ def server_work(assignment: Assignment) -> ServerWork:
             "in the folder from which it was served."
         )
     open_database(site_folder([assignment.path]), url)
-    from grader.web.marks import site_work
-    from grader.web.work import class_work
-
     offering = read_offering(assignment)
     return site_work(offering, class_work(offering))

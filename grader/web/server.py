@@ -20,6 +20,7 @@ from granian.log import LogLevels
 from grader.errors import GraderError
 from grader.web.gateway import gateway
 from grader.web.startup import open_site
+lazy from grader.web.lti import background
 
 _WAITING_THREADS = 512
 _CONNECTIONS = 4096
@@ -44,8 +45,6 @@ def serve(
             logging.getLogger(__name__).warning(note)
     local = _ANY_ADDRESS.get(address, address)
     url = base_url or f"http://{f'[{local}]' if ':' in local else local}:{port}"
-    from grader.web.lti import background
-
     announce = partial(_when_listening, local, port, partial(ready, url.rstrip("/")))
     for job in (announce, background.run):
         threading.Thread(target=job, daemon=True).start()

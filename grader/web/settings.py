@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+lazy from psycopg import ProgrammingError
+lazy from psycopg.conninfo import conninfo_to_dict
+
 from grader.errors import GraderError
 from grader.web.folder import SQLITE
 
@@ -96,13 +99,10 @@ def for_database(folder: Path, url: str) -> dict[str, Any]:
         }
     if not find_spec("psycopg"):
         raise GraderError("PostgreSQL needs its driver: install with the [postgres] extra.")
-    from psycopg import ProgrammingError
-    from psycopg.conninfo import conninfo_to_dict
-
     try:
         options = conninfo_to_dict(url)
         name = options.pop("dbname")
-    except (ProgrammingError, KeyError):
+    except ProgrammingError, KeyError:
         raise GraderError(
             "The database URL must look like postgresql://user:password@host:5432/name."
         ) from None

@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 class Site:
-    current: ClassVar["Site"]
+    current: ClassVar[Site]
 
     def __init__(self, assignments: Sequence[Assignment]) -> None:
         self._offerings = {assignment.id: _offer(assignment) for assignment in assignments}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import django
 from django.conf import settings
@@ -17,16 +16,15 @@ from grader.files.config import load
 from grader.web.folder import SQLITE, remember_sources, remember_url, remembered_url, site_folder
 from grader.web.offering import source_files
 from grader.web.settings import FIXED, for_address, for_database, site_address
-
-if TYPE_CHECKING:
-    from grader.web.site import Site
+lazy from grader.web.models import secret
+lazy from grader.web.site import Site
 
 _MIGRATION_LOCK = 0x67726164
 
 
 def open_site(
     configs: Sequence[Path], *, database: str = "", host: str = "127.0.0.1", base_url: str = ""
-) -> "Site":
+) -> Site:
     """Make the site if need be, and give everyone on the rosters their data and a link.
 
     A process has one site at a time: the last that it opened.
@@ -38,8 +36,6 @@ def open_site(
         remember_sources(folder, assignment.id, source_files(assignment))
     for name, value in address.items():
         setattr(settings, name, value)
-    from grader.web.site import Site
-
     Site.current = Site(assignments)
     return Site.current
 
@@ -72,8 +68,6 @@ def open_database(folder: Path, url: str = "", *, moving: bool = False) -> None:
         raise GraderError(f"{where} cannot be opened: {str(error).strip()}") from None
     if url and not moving:
         remember_url(folder, url)
-    from grader.web.models import secret
-
     settings.SECRET_KEY = secret("django")
     # Browsers share cookies between the ports of one host.
     settings.SESSION_COOKIE_NAME = f"session-{secret('cookie name')[:8]}"

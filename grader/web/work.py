@@ -179,7 +179,7 @@ def class_work(offering: Offering) -> list[Work]:
 def _standing(attempts: Iterable[Attempt]) -> list[Attempt]:
     """Oldest first, without those from files that the instructor has withdrawn."""
     found = sorted(attempts, key=lambda attempt: attempt.pk)
-    if not (uploads := {attempt.upload_id for attempt in found} - {None}):
+    if not (uploads := {attempt.upload_id for attempt in found if attempt.upload_id}):
         return found
     withdrawn = set(Upload.objects.filter(pk__in=uploads, withdrawn=True).values_list("pk"))
     standing = [attempt for attempt in found if (attempt.upload_id,) not in withdrawn]

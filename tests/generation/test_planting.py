@@ -54,9 +54,13 @@ def test_a_fan_fails_a_test_of_equal_variance(tmp_path, scenario):
         order = x.argsort()
         third = len(x) // 3
         test = het_goldfeldquandt(
-            y[order], sm.add_constant(x[order]), split=third, drop=len(x) - 2 * third
+            y[order],
+            sm.add_constant(x[order]),
+            split=third,
+            drop=len(x) - 2 * third,
+            result_object=True,
         )
-        assert test[1] < 0.02
+        assert test.pval < 0.02
     assert set(key["residual_pattern"]) == {3}
 
 

@@ -80,7 +80,7 @@ def test_a_late_attempt_that_is_worth_less_does_not_displace_a_timely_one(course
     ("setting", "message"),
     [
         ({"due": "3/5/2027"}, "year first"),
-        ({"due": "2027-02-30"}, "day is out of range"),
+        ({"due": "2027-02-30"}, "1..28"),
         ({"zone": "EST"}, "by a city"),
         ({"zone": "America/Toranto"}, "America/Toronto"),
         ({"zone": "../etc/passwd"}, "no such time zone"),

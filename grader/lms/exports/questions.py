@@ -63,9 +63,9 @@ class Question:
         return blank.prompt + Markup("<p><small>{}</small></p>").format(self.stamp)
 
 
-Pool = Sequence[Sequence[Question]]
+type Pool = Sequence[Sequence[Question]]
 """For each problem, its variants."""
-Files = Mapping[str, bytes | Iterable[str]]
+type Files = Mapping[str, bytes | Iterable[str]]
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Ranges:
     low: Array
     high: Array
 
-    def overlap(self, other: "Ranges") -> Flags:
+    def overlap(self, other: Ranges) -> Flags:
         return (self.low <= other.high) & (other.low <= self.high)
 
 

@@ -15,7 +15,7 @@ SUBMITTED = (
 )
 ATTEMPT = ("attempt", "attemptnumber")
 
-Response = tuple[str, str]
+type Response = tuple[str, str]
 """A heading or a question's text, and what was typed there."""
 
 

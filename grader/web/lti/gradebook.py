@@ -69,7 +69,7 @@ class Gradebook(ServiceConnector):
                 raise Unavailable(f"The learning system is busy or down (HTTP {status}).") from None
             cause = _CAUSES.get(status, "The grade may be locked there.")
             raise NotSent(f"The learning system refused it (HTTP {status}). {cause}") from None
-        except (requests.JSONDecodeError, requests.TooManyRedirects):
+        except requests.JSONDecodeError, requests.TooManyRedirects:
             raise Unavailable("The learning system answered with some other page.") from None
         except requests.exceptions.SSLError:
             raise Unavailable("The learning system's certificate is not trusted.") from None
@@ -85,7 +85,7 @@ class Gradebook(ServiceConnector):
             raise Unavailable(
                 f"The learning system gave no access token (HTTP {status}). {cause}"
             ) from None
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise Unavailable("The learning system gave no access token.") from None
 
 
