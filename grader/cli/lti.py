@@ -9,7 +9,8 @@ from grader.errors import GraderError
 lazy from grader.web.lti import courses, platforms
 lazy from grader.web.lti.courses import remove_platform
 lazy from grader.web.lti.overview import status_lines
-lazy from grader.web.lti.platforms import check_address, own_keys, tool_settings
+lazy from grader.web.lti.platforms import check_address, tool_settings
+lazy from grader.web.lti.signing import own_keys
 lazy from grader.web.settings import site_address
 lazy from grader.web.site import Site
 lazy from grader.web.startup import open_site
@@ -47,7 +48,7 @@ def settings(configs: tuple[Path, ...], database: str, base_url: str) -> None:
     click.echo(
         "\nTurn on deep linking and grades (Assignment and Grade Services), and share names and\n"
         "e-mail addresses. If it asks for a public key in place of the keyset URL:\n\n"
-        f"{own_keys().get_tool_public_key().strip()}\n\n"  # type: ignore[no-untyped-call]
+        f"{own_keys().public_pem.strip()}\n\n"
         "It then shows a client id and a deployment id. Give those to `grader lti register`."
     )
 

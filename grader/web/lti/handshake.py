@@ -1,9 +1,4 @@
-"""The OpenID Connect exchange that proves who has arrived.
-
-pylti1p3's own launch check needs no expiry, takes the key set's word for the algorithm, ignores
-`azp`, and neither ties a nonce to its state nor uses it up. So PyJWT checks the token here, and
-pylti1p3 the message in it.
-"""
+"""The OpenID Connect exchange that proves who has arrived."""
 
 import secrets
 from functools import cache
@@ -15,22 +10,19 @@ import requests
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.utils.crypto import salted_hmac
 from pydantic import ValidationError
-from pylti1p3.exception import LtiException
-from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
-from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 
 from grader.errors import GraderError
 from grader.web.limits import is_over_limit
 from grader.web.lti.claims import Claims
 from grader.web.lti.models import Platform
 from grader.web.lti.platforms import HEADERS, TIMEOUT_SECONDS
+from grader.web.lti.signing import ALGORITHM
 
+SPEC = "https://purl.imsglobal.org/spec/"
+VERSION = "1.3.0"
 _STATE_SECONDS = 600
 _CLOCK_DRIFT_SECONDS = 30
-_MESSAGES: dict[str, Any] = {
-    "LtiResourceLinkRequest": ResourceMessageValidator(),
-    "LtiDeepLinkingRequest": DeepLinkMessageValidator(),
-}
+_MESSAGES = ("LtiResourceLinkRequest", "LtiDeepLinkingRequest")
 
 
 def platform_of(login: QueryDict) -> Platform:
@@ -113,10 +105,10 @@ _key_set = cache(_KeySet)
 
 def _decoded(id_token: str, platform: Platform) -> dict[str, Any]:
     try:
+        key = _key_set(platform.keys_url).get_signing_key_from_jwt(id_token).key
         token: dict[str, Any] = jwt.decode(
             id_token,
-            _key_set(platform.keys_url).get_signing_key_from_jwt(id_token).key,
-            algorithms=["RS256"],
+            jwt.Key.load(key, ALGORITHM),  # The key set's own word for it is not taken.
             issuer=[platform.issuer],
             audience=platform.client_id,
             leeway=_CLOCK_DRIFT_SECONDS,
@@ -135,14 +127,17 @@ def _decoded(id_token: str, platform: Platform) -> dict[str, Any]:
 def _message(token: dict[str, Any]) -> Claims:
     try:
         claims = Claims.model_validate(token)
-        if claims.message_type not in _MESSAGES:
-            raise GraderError("It is a kind of message that this site does not take.")
-        if not (claims.deep_link_url if claims.is_deep_linking else claims.link):
-            raise GraderError("It names neither an activity nor a safe address to return to.")
-        _MESSAGES[claims.message_type].validate(token)
     except ValidationError as error:
         claim = ".".join(map(str, error.errors()[0]["loc"])).rpartition("/")[2]
         raise GraderError(f"Its {claim} claim is missing or malformed.") from None
-    except LtiException as error:
-        raise GraderError(f"It is not a complete LTI 1.3 message: {error}.") from None
+    if claims.message_type not in _MESSAGES:
+        raise GraderError("It is a kind of message that this site does not take.")
+    if token.get(f"{SPEC}lti/claim/version") != VERSION:
+        raise GraderError(f"It is for another version of LTI, and this site expected {VERSION}.")
+    if not (claims.deep_link_url if claims.is_deep_linking else claims.link):
+        raise GraderError("It names neither an activity nor a safe address to return to.")
+    if claims.is_deep_linking:
+        accepted = token[f"{SPEC}lti-dl/claim/deep_linking_settings"].get("accept_types")
+        if not isinstance(accepted, list) or "ltiResourceLink" not in accepted:
+            raise GraderError("It comes from a place in the course that takes no activity.")
     return claims

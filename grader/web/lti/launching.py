@@ -1,14 +1,12 @@
 """The addresses that a platform sends browsers to."""
 
+import secrets
 from functools import wraps
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
-from pylti1p3.deep_link import DeepLink
-from pylti1p3.deep_link_resource import DeepLinkResource
-from pylti1p3.lineitem import LineItem
 
 from grader.assignment.model import Assignment
 from grader.errors import GraderError
@@ -17,10 +15,12 @@ from grader.web.links import base_url
 from grader.web.lti import handshake
 from grader.web.lti.claims import Claims
 from grader.web.lti.courses import assignments_of, course_of, instructor_name
+from grader.web.lti.handshake import SPEC, VERSION
 from grader.web.lti.models import Connection, Course, Platform
-from grader.web.lti.platforms import origin_of, own_keys, registration_of
+from grader.web.lti.platforms import origin_of
 from grader.web.lti.scores import note_link
 from grader.web.lti.seats import seats_in, take_seat
+from grader.web.lti.signing import own_keys, signed
 from grader.web.middleware import loosen_policy
 from grader.web.pages import render, url
 from grader.web.site import Site
@@ -31,7 +31,7 @@ _LOGIN_FIELDS = ("iss", "client_id", "login_hint", "lti_message_hint")
 
 @require_safe
 def keys(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"keys": own_keys().get_jwks()})
+    return JsonResponse({"keys": [own_keys().public_jwk]})
 
 
 def _from_platform(view: access.View) -> access.View:
@@ -100,8 +100,8 @@ def launch(request: HttpRequest) -> HttpResponse:
 
 def _course_origins(platform: Platform, claims: Claims) -> list[str]:
     """A hosted platform's issuer is its vendor. The signed addresses name the school's own host."""
-    signed = (claims.return_url, claims.line_item, claims.deep_link_url)
-    return sorted(set(map(origin_of, (platform.issuer, platform.auth_url, *signed))) - {""})
+    addresses = (claims.return_url, claims.line_item, claims.deep_link_url)
+    return sorted(set(map(origin_of, (platform.issuer, platform.auth_url, *addresses))) - {""})
 
 
 def _enter(request: HttpRequest, course: Course, claims: Claims) -> HttpResponse:
@@ -140,11 +140,21 @@ def _choices(request: HttpRequest, course: Course, claims: Claims) -> HttpRespon
 
 def _deep_link(course: Course, claims: Claims, assignment: Assignment, launch_url: str) -> str:
     """The signed message that makes an activity, with a gradebook column, for this assignment."""
-    column = LineItem().set_score_maximum(assignment.max_points).set_label(assignment.title)
-    activity = DeepLinkResource().set_title(assignment.title).set_url(launch_url)
-    activity.set_custom_params({"assignment": assignment.id}).set_lineitem(column)
-    reply = DeepLink(
-        registration_of(course.platform), course.deployment, {"data": claims.deep_link_data}
-    )
-    message = reply.get_message_jwt([activity])
-    return str(reply.encode_jwt({k: v for k, v in message.items() if v is not None}))  # type: ignore[no-untyped-call]
+    activity = {
+        "type": "ltiResourceLink",
+        "title": assignment.title,
+        "url": launch_url,
+        "custom": {"assignment": assignment.id},
+        "lineItem": {"scoreMaximum": assignment.max_points, "label": assignment.title},
+    }
+    message = {
+        "iss": course.platform.client_id,
+        "aud": [course.platform.issuer],
+        "nonce": secrets.token_hex(16),
+        f"{SPEC}lti/claim/deployment_id": course.deployment,
+        f"{SPEC}lti/claim/message_type": "LtiDeepLinkingResponse",
+        f"{SPEC}lti/claim/version": VERSION,
+        f"{SPEC}lti-dl/claim/content_items": [activity],
+        f"{SPEC}lti-dl/claim/data": claims.deep_link_data,
+    }
+    return signed(message, seconds=600)

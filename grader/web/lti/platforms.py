@@ -1,18 +1,13 @@
-"""Registrations, and the key with which this site signs what it sends to them."""
+"""Registrations, and the addresses that may be used for them."""
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.urls import reverse
-from jwcrypto.jwk import JWK
-from pylti1p3.registration import Registration
 
 from grader.errors import GraderError
 from grader.web.lti.models import Platform
-from grader.web.models import secret
 from grader.web.settings import LOOPBACK
 
 TIMEOUT_SECONDS = 10
@@ -64,30 +59,3 @@ def tool_settings(base_url: str) -> dict[str, str]:
         "Deep linking (content selection) URL": launch,
         "Public keyset URL": base_url + reverse("lti-keys"),
     }
-
-
-def _new_key() -> str:
-    key = JWK.generate(kty="RSA", size=2048)
-    return str(key.export_to_pem(private_key=True, password=None).decode())
-
-
-@cache
-def _key_pair(pem: str) -> tuple[Any, str]:
-    """Loading a private key checks it, which takes far longer than signing with it."""
-    key = JWK.from_pem(pem.encode())
-    return key.get_op_key("sign"), key.export_to_pem().decode()
-
-
-def own_keys() -> Registration:
-    private, public = _key_pair(secret("lti key", _new_key))
-    return Registration().set_tool_private_key(private).set_tool_public_key(public)
-
-
-def registration_of(platform: Platform) -> Registration:
-    return (
-        own_keys()
-        .set_issuer(platform.issuer)
-        .set_client_id(platform.client_id)
-        .set_auth_token_url(platform.token_url)
-        .set_auth_audience(platform.token_audience)
-    )

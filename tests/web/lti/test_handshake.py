@@ -8,12 +8,14 @@ from tests.web.browsing import Visitor
 from tests.web.lti.simulated_platform import LTI, key_pair
 
 ABSENT = object()
+DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
 
 
 def signed_again(fields, changes=(), key=None, algorithm="RS256", kid=None):
     claims = jwt.decode(fields["id_token"], options={"verify_signature": False}) | dict(changes)
     claims = {name: value for name, value in claims.items() if value is not ABSENT}
-    key = None if algorithm == "none" else key or key_pair("platform").private
+    key = key or key_pair("platform").private
+    key = None if algorithm == "none" else jwt.Key.load(key, algorithm)
     token = jwt.encode(claims, key, algorithm, {"kid": kid or key_pair("platform").kid})
     return fields | {"id_token": token}
 
@@ -64,6 +66,14 @@ def test_each_bad_claim_is_refused_for_its_own_reason(school):
         assert reason in refusal(visitor, signed_again(fields, changes)), changes
     harmless = {"aud": ["other", "client"], "iat": now + 10, "email": None, "name": "A\0\ud800"}
     assert visitor.post("/lti/launch", signed_again(fields, harmless)).status_code == 303
+
+
+@pytest.mark.parametrize("accepted", [["file"], "ltiResourceLink", None])
+def test_deep_linking_must_accept_an_activity(school, accepted):
+    lms = school()
+    visitor, fields = lms.begin("t", role="Instructor", choose=True)
+    settings = {"deep_link_return_url": f"{lms.platform.url}/chosen", "accept_types": accepted}
+    assert "takes no activity" in refusal(visitor, signed_again(fields, {DEEP_LINKING: settings}))
 
 
 def test_only_the_platforms_rs256_signature_will_do(school):
