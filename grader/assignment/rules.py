@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from grader.assignment.schema import Section, Share
+from grader.assignment.schema import Section, Share, SmallShare
 
 
 class Tolerance(Section):
@@ -12,7 +12,7 @@ class Tolerance(Section):
 
     absolute: Annotated[float, Field(ge=0)] = 0
     """The largest distance from the key that is right."""
-    relative: Share = 0
+    relative: SmallShare = 0
     """The same as a share of the key, such as 0.01 or 1%."""
     replay: bool = True
     """False puts the limits in place of the replay of honest rounding."""

@@ -1,5 +1,6 @@
 """What all of the settings' models share."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any, Self
@@ -105,15 +106,28 @@ def _percent(value: Any) -> Any:
     return value
 
 
+def _not_a_bare_one(value: Any) -> Any:
+    if re.fullmatch(r"\+?0*1(\.0*)?", str(value).strip()):
+        raise ValueError("This could mean 1% or 100%. For a percentage, add the % sign")
+    return _percent(value)
+
+
 Number = Annotated[float, Field(ge=-1e15, le=1e15)]
 Span = Annotated[tuple[Number, Number], AfterValidator(_in_order)]
 FixedOrSpan = Annotated[Span, BeforeValidator(_pair, json_schema_input_type=float | Span)]
+_Percentage = Annotated[str, WithJsonSchema({"type": "string", "pattern": "%$"})]
 _OR_PERCENT = BeforeValidator(
-    _percent,
-    json_schema_input_type=Annotated[float, Field(ge=0, le=1)]
-    | Annotated[str, WithJsonSchema({"type": "string", "pattern": "%$"})],
+    _percent, json_schema_input_type=Annotated[float, Field(ge=0, le=1)] | _Percentage
 )
 Share = Annotated[float, Field(ge=0, le=1), _OR_PERCENT]
+SmallShare = Annotated[
+    float,
+    Field(ge=0, le=1),
+    BeforeValidator(
+        _not_a_bare_one, json_schema_input_type=Annotated[float, Field(ge=0, lt=1)] | _Percentage
+    ),
+]
+"""A share for which 1 is more likely to mean 1% than the whole."""
 Level = Annotated[float, Field(gt=0, lt=1), _OR_PERCENT]
 Points = Annotated[float, Field(ge=0, le=1e6)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=60)]

@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
+from itertools import accumulate
 
 lazy from latex2mathml.converter import convert
 lazy from tex2typst import tex2typst
@@ -103,10 +104,9 @@ def _as_written(tex: str) -> str:
 
 
 def _check_braces(tex: str) -> None:
-    bare, removed = re.sub(r"\\.", "", tex), 1
-    while removed:
-        bare, removed = re.subn(r"\{[^{}]*\}", "", bare)
-    if "{" in bare or "}" in bare:
+    steps = (1 if brace == "{" else -1 for brace in re.findall("[{}]", re.sub(r"\\.", "", tex)))
+    depths = list(accumulate(steps, initial=0))
+    if min(depths) < 0 or depths[-1]:
         raise GraderError(f"The braces in ${_as_written(tex)}$ do not pair up.")
 
 

@@ -13,13 +13,13 @@ def page_rows(upload: Upload) -> list[list[str]]:
     cells = _Cells()
     # The parser raises on a malformed "<![", which a browser would take for a comment.
     cells.feed(upload.text().replace("<![", "<!-["))
-    return cells.rows
+    return [list(map("".join, row)) for row in cells.rows]
 
 
 class _Cells(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[list[str]] = []
+        self.rows: list[list[list[str]]] = []
         self._in_cell = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
@@ -27,7 +27,7 @@ class _Cells(HTMLParser):
             self.rows.append([])
             self._in_cell = False
         elif tag in ("td", "th") and self.rows:
-            self.rows[-1].append("")
+            self.rows[-1].append([])
             self._in_cell = True
         elif tag in ("br", "p", "div"):
             self.handle_data(" ")
@@ -37,4 +37,4 @@ class _Cells(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._in_cell:
-            self.rows[-1][-1] += data
+            self.rows[-1][-1].append(data)

@@ -11,9 +11,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.files.extents import MAX_CELLS
 from grader.files.html_tables import is_web_page, page_rows
 from grader.files.uploads import Upload
-from grader.files.workbooks import MAX_CELLS, is_workbook, read_sheets
+from grader.files.workbooks import is_workbook, read_sheets
 
 MAX_ROWS = 3_000_000
 _HEADER_WITHIN = 50
@@ -21,7 +22,7 @@ _SEPARATORS = ",\t;|"
 _UNIT = re.compile(r"([(\[]\D*[)\]])?")
 _FOOTER = re.compile(r"```|(grand )?totals?:?|(overall )?average:?", re.IGNORECASE)
 
-_NUMBER = r"\d*\.?\d+(?:[eE][-+]?\d+)?"
+_NUMBER = r"(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d+)?"
 _FORMULA = re.compile(rf"'*\s*(?:[=+@]|-(?!(?:{_NUMBER})?\Z))")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _RISKY_START = re.compile(rf",(?:[=+@'\s]|-(?!{_NUMBER},))")
@@ -41,6 +42,8 @@ class Table:
     header: list[str]
     rows: list[Row]
     """The rows that hold anything, each as wide as the header, with cells stripped."""
+    other_sheets: Sequence[str] = ()
+    """The workbook's sheets that were not read, though they have a known heading."""
 
     @cached_property
     def keys(self) -> list[str]:
@@ -69,6 +72,14 @@ class Table:
     def place(self, row_number: int) -> str:
         return f"{self.name}, row {row_number}"
 
+    def unread(self) -> list[str]:
+        """The warning about `other_sheets`, if there are any."""
+        text = (
+            f"{self.name}: only one sheet is read, and {quoted(self.other_sheets)} was left out. "
+            "If it holds answers, save it as a file of its own."
+        )
+        return [text] if self.other_sheets else []
+
     def headings(self) -> str:
         """The header, for a message."""
         return quoted(heading for heading in self.header if heading)
@@ -88,8 +99,9 @@ def read_table(source: Path | Upload, expected: Container[str]) -> Table:
     Where no row has any it is the widest, so that the caller can say what it found instead.
     """
     upload = Upload.read(source) if isinstance(source, Path) else source
+    others: list[str] = []
     if is_workbook(upload):
-        rows = _best_sheet(upload, expected)
+        rows, others = _best_sheet(upload, expected)
     elif is_web_page(upload):
         rows = list(_filled(page_rows(upload)))
     else:
@@ -98,8 +110,7 @@ def read_table(source: Path | Upload, expected: Container[str]) -> Table:
         rows.pop()
     if not rows:
         raise GraderError(f"{upload.name} is empty.")
-    top = rows[:_HEADER_WITHIN]
-    start = max(range(len(top)), key=lambda index: _fit([top[index]], expected))
+    start = _header_index(rows, expected)
     header = rows[start][1]
     while not header[-1]:
         header.pop()
@@ -107,7 +118,11 @@ def read_table(source: Path | Upload, expected: Container[str]) -> Table:
     body = rows[start + 1 :]
     if body and all(map(_UNIT.fullmatch, body[0][1])):
         del body[0]
-    return Table(upload.name, header, list(_body(upload.name, header, body)))
+    return Table(upload.name, header, list(_body(upload.name, header, body)), others)
+
+
+def _header_index(rows: list[Row], expected: Container[str]) -> int:
+    return max(range(min(len(rows), _HEADER_WITHIN)), key=lambda at: _fit([rows[at]], expected))
 
 
 def _check_size(upload: Upload, rows: int, columns: int) -> None:
@@ -135,16 +150,32 @@ def _filled(rows: Iterable[Iterable[str]]) -> Iterator[Row]:
             yield number, list(map(seen.setdefault, cells, cells))
 
 
-def _best_sheet(upload: Upload, expected: Container[str]) -> list[Row]:
-    sheets = {name: list(_filled(rows)) for name, rows in read_sheets(upload).items()}
+def _best_sheet(upload: Upload, expected: Container[str]) -> tuple[list[Row], list[str]]:
+    """Its rows, and the names of the other sheets that have a known heading."""
+    filled = ((name, list(_filled(rows))) for name, rows in read_sheets(upload).items())
+    if not (sheets := {name: rows for name, rows in filled if rows}):
+        return [], []
     fits = {name: _fit(rows, expected) for name, rows in sheets.items()}
-    best = [name for name in fits if fits[name] == max(fits.values())]
-    if len(best) > 1 and fits[best[0]][0]:
+    best = max(fits, key=fits.__getitem__)
+    known = {
+        name: {
+            key
+            for key in map(heading_key, rows[_header_index(rows, expected)][1])
+            if key in expected
+        }
+        for name, rows in sheets.items()
+    }
+    others = [name for name in sheets if name != best and fits[name][0]]
+    if rivals := [
+        name
+        for name in others
+        if fits[name] == fits[best] or 2 * len(known[name] & known[best]) > len(known[best])
+    ]:
         raise GraderError(
-            f"{upload.name}: the sheets {quoted(best)} could each be the one meant. "
-            "Save each sheet that you need as a file of its own."
+            f"{upload.name}: the sheets {quoted([best, *rivals])} could each be the one meant. "
+            "Save each sheet that you need as a file of its own, or hide the others."
         )
-    return sheets[best[0]] if best else []
+    return sheets[best], others
 
 
 def _best_split(upload: Upload, expected: Container[str]) -> list[Row]:

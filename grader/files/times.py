@@ -10,7 +10,9 @@ _ZONE_HOURS = {
     **{"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
 }
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d")
+_DAY_AND_MONTH = re.compile(r"(?:\D*+\d\d?:[\d:]++)?\D*+(\d\d?)([/.-]) ?(\d\d?)\2 ?\d\d")
+"""A date in figures with its year last, perhaps after a weekday or the time of day."""
+_LONGEST = 100
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
 
 
@@ -19,14 +21,11 @@ def read_times(texts: Iterable[str]) -> list[dict[str, datetime]]:
 
     Each way maps a text to its time, naive unless the text has a zone. Unreadable texts are absent.
     """
-    distinct = set(filter(None, texts))
-    dates = [match for text in distinct if (match := _DAY_AND_MONTH.match(text))]
-    if any(int(date[1]) > 12 or date[2] == "." for date in dates):
-        orders = [True]
-    elif not dates or any(int(date[3]) > 12 for date in dates):
-        orders = [False]
-    else:
-        orders = [False, True]
+    distinct = {text for text in texts if 0 < len(text) <= _LONGEST}
+    pairs = [(int(m[1]), int(m[3])) for text in distinct if (m := _DAY_AND_MONTH.match(text))]
+    dates = [pair for pair in pairs if min(pair) <= 12]
+    shown = {first > 12 for first, second in dates if max(first, second) > 12}
+    orders = sorted(shown or {False, bool(dates)})
     return [
         {text: time for text in distinct if (time := _read_time(text, day_first=day_first))}
         for day_first in orders

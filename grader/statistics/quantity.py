@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from grader.statistics.formula import Formula, rename
 
-SLOT = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
+SLOT = re.compile(r"\{\{\s*+([^{}]*[^{}\s])\s*+\}\}")
 """In prose, `{{ sse / (n - 2) }}` is a number, and `{{ slope.symbol }}` or `{{ x.name }}` text."""
 TEXT_SLOT = re.compile(r"([a-z]\w*)\.([a-z]\w*)")
 """What a slot of the second kind holds: an id and an attribute."""

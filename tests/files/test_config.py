@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 import yaml
 
+from grader.assignment.rules import Marking
 from grader.bundle import BUNDLE, PROBLEMS
 from grader.errors import GraderError
 from grader.files.config import FileBank, load
@@ -199,3 +200,25 @@ def test_the_schemas_describe_the_bundled_files_and_reject_unknown_keys(kind, fi
         data = yaml.safe_load(path.read_text(encoding="utf-8"))
         validator.validate(data)
         assert not validator.is_valid(data | {"titel": "x"})
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "marking: {tolerance: {relative: ONE}}",
+        "deadline: {due: 2099-03-05, zone: UTC, penalty_per_day: ONE}",
+    ],
+)
+def test_a_bare_one_is_refused_where_it_could_mean_one_percent(tmp_path, setting):
+    text = f"id: a\nseed: 1\nproblems: [{{id: p, scenario: used-cars, ask: slope}}]\n{setting}"
+    for one in ("1", "1.0"):
+        assert "add the % sign" in errors_in(tmp_path, text.replace("ONE", one))[0]
+    for written, share in [("1%", 0.01), ("0.01", 0.01), ("100%", 1)]:
+        (tmp_path / "config.yaml").write_text(text.replace("ONE", written), encoding="utf-8")
+        config = load(tmp_path / "config.yaml").config
+        assert (config.marking.tolerance.relative or config.deadline.penalty_per_day) == share
+
+
+def test_a_bare_one_is_full_credit():
+    marking = Marking(follow_through="1", mistakes={"lost_sign": {"credit": "1"}})
+    assert marking.follow_through == marking.mistakes["lost_sign"].credit == 1

@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -98,10 +99,25 @@ def test_a_web_page_table_is_read():
     assert cells(read(page, "t.html")) == [["s1", "<0.001"]]
 
 
-def far_off_cell():
+def far_off_cell(place):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1000000"] = "id"
+    book.active["A1"] = book.active[place] = "id"
     return saved(book)
+
+
+def xls(*places, sheets=1):
+    book = xlwt.Workbook()
+    for number in range(sheets):
+        sheet = book.add_sheet(str(number))
+        sheet.write(0, 0, "id")
+        for row, column in places:
+            sheet.write(row, column, 7)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def test_an_xls_workbook_is_read_with_its_row_numbers():
+    assert read(xls((60_000, 0)), "t.xls").rows == [(60_001, ["7"])]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +130,11 @@ def far_off_cell():
         (workbook(A=[["id"], [1]], B=[["id"], [2]]), "t.xlsx", "sheets 'A', 'B'"),
         (workbook(A=[["id"], [1]])[:900], "t.xlsx", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "t.xls", "cannot be opened"),
-        (far_off_cell(), "t.xlsx", "over the limit"),
+        (workbook(A=[["id", "score"]], B=[["id", "name", "score"]]), "t.xlsx", "sheets 'B', 'A'"),
+        (far_off_cell("S1000000"), "t.xlsx", "row 1,000,000 and column 19,.*over the limit"),
+        (xls((65_535, 254), (65_535, 255)), "t.xls", "row 65,536 and column 256,"),
+        (xls((60_000, 9), sheets=2), "t.xls", "over the limit"),
+        (ods(ods_row("id", rows=1_000_000, columns=19)), "t.ods", "over the limit"),
         (ods(ods_row("id", rows=1_000_000, columns=1000)), "t.ods", "over the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

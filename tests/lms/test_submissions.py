@@ -249,3 +249,15 @@ def test_text_typed_into_moodle_is_read(read):
     page = "<!DOCTYPE html><html><body><p>slope: 1,2</p><p>Q2: &lt; 0.001<br></p></body></html>"
     path = "Ann Lee_5_assignsubmission_onlinetext/onlinetext.html"
     assert answers(read(zipped({path: page}), name="all.zip")) == [ANSWERS]
+
+
+def test_a_sheet_that_is_left_out_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["student_id", "slope", "p_value", "r"], ["s1", 1, 2, 3]):
+        book.active.append(row)
+    book.create_sheet("Section B").append(["student_id", "First", "Second", "Third"])
+    book.create_sheet("Notes").append(["Read me"])
+    book.save(path := tmp_path / "a.xlsx")
+    inbox = read_submissions([path], assignment_id="hw", boxes=BOXES, columns={})
+    assert [one.answers for one in inbox.submissions] == [("1", "2", "3")]
+    assert ["'Section B' was left out" in note for note in inbox.notes] == [True]

@@ -15,9 +15,10 @@ from grader.lms.submissions.records import Record, Response, plain_text
 _TEXT = (".txt", ".yaml", ".yml", ".md", ".html")
 SUFFIXES = (*_TEXT, ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 MAX_FILE_BYTES = 5_000_000
+_LONGEST_NAME = 200
 
 _STUDENT = ("student", *identity.IDENTIFIERS)
-_LINE = re.compile(r"(\s*)(?:- )?([^#:=\t][^:=\t]*)[:=\t](.*)")
+_LINE = re.compile(r"(\s*+)(?:- )?([^#:=\t][^:=\t]*)[:=\t](.*)")
 _SENDERS = [
     re.compile(pattern)
     for pattern in (
@@ -97,14 +98,14 @@ def _sender(path: PurePosixPath) -> Record:
     """Who handed a file in, and when, as far as its path tells."""
     match = next(filter(None, (pattern.search(str(path)) for pattern in _SENDERS)), None)
     if match is None:
-        stem = re.sub(r"(?i)[-_ ]*answers?[-_ ]*| \(\d+\)$", "", path.stem)
+        stem = re.sub(r"(?i)(?:(?<![-_ ])[-_ ]++)?answers?[-_ ]*| \(\d+\)$", "", path.stem)
         return Record(tuple(filter(None, (stem, path.parent.name))), str(path), ())
     found = match.groupdict("")
     name, time = found.get("name", ""), found.get("time", "")
     participant = f"Participant {found['participant']}" if "participant" in found else ""
     # Blackboard's file names do not show where a username with an underscore begins.
     up_to_id = str(path)[: match.end("id")] if time and "id" in found else ""
-    words = up_to_id.rpartition("/")[2].split("_")
+    words = up_to_id.rpartition("/")[2][-_LONGEST_NAME:].split("_")
     longer = ["_".join(words[start:]) for start in range(1, len(words) - 1)]
     identifiers = tuple(filter(None, (*longer, found.get("id"), name, participant)))
     if time.endswith("M"):
@@ -120,8 +121,8 @@ def _fill(record: Record, file: Upload, labels: Labels, notes: list[str]) -> boo
         return False
     is_text = file.name.lower().endswith(_TEXT)
     answers: dict[object, Response] = {}
-    unknown = []
-    for label, typed in _lines(file) if is_text else _cells(file, labels):
+    unknown, identifiers = [], []
+    for label, typed in _lines(file) if is_text else _cells(file, labels, notes):
         key = heading_key(label)
         if question := labels.question(label):
             if typed or question not in answers:  # A correction further down replaces an answer.
@@ -129,9 +130,10 @@ def _fill(record: Record, file: Upload, labels: Labels, notes: list[str]) -> boo
         elif typed and key == "assignment":
             labels.check_assignment(typed)
         elif typed and key in _STUDENT:
-            record.identifiers += (typed,)
+            identifiers.append(typed)
         elif typed and key not in (*identity.HEADINGS, "part", "question"):
             unknown.append(label)
+    record.identifiers += tuple(dict.fromkeys(identifiers))
     record.responses = list(answers.values())
     answered = sum(bool(typed) for _, typed in answers.values())
     if unknown and 0 < answered < len(labels.boxes):
@@ -149,21 +151,22 @@ def _lines(file: Upload) -> Iterator[Response]:
         if match := _LINE.fullmatch(line):
             indent, label, typed = match[1], match[2].strip(" \"'"), match[3].strip()
             if not indent:
-                group = "" if typed or label.lower() == "answers" else label
+                group = "" if typed or label.lower() == "answers" else label[:_LONGEST_NAME]
             nested = indent and group and "." not in group + label
             entries.append([f"{group}.{label}" if nested else label, typed.strip("\"'")])
         elif entries and (line := line.strip()) and not line.startswith(("#", "---")):
             # An answer on the line below its label, or the items of a list.
             if line.startswith("- ") and entries[-1][1]:
-                entries[-1][1] += ", " + line[2:]
+                entries[-1].append(line[2:])
             elif not entries[-1][1]:
                 entries[-1][1] = re.sub(r"^- (?=\D)", "", line)
-    return ((label, typed) for label, typed in entries)
+    return ((label, ", ".join(items)) for label, *items in entries)
 
 
-def _cells(file: Upload, labels: Labels) -> Iterable[Response]:
+def _cells(file: Upload, labels: Labels, notes: list[str]) -> Iterable[Response]:
     """Parts down the first column, or across the top with the answers below."""
     table = read_table(file, {*labels.keys, "part", "question", "answer"})
+    notes += table.unread()
     if table.has("problem", "part", "answer"):
         cell = table.cell
         return [

@@ -76,12 +76,11 @@ def _split(cell: str) -> list[str]:
     if not (first := _FIRST_BLANK.match(cell)):
         return ["" if cell == "-" else cell]
     blanks: list[str] = []
-    rest = cell[first.end() :]
-    while True:
-        typed, found, rest = rest.partition(f"; {first[1]} {len(blanks) + 2}:")
-        blanks.append(typed.strip())
-        if not found:
-            return blanks
+    start = first.end()
+    while (end := cell.find(joint := f"; {first[1]} {len(blanks) + 2}:", start)) >= 0:
+        blanks.append(cell[start:end].strip())
+        start = end + len(joint)
+    return [*blanks, cell[start:].strip()]
 
 
 def _in_handout_order(responses: list[Response], labels: Labels, place: str) -> list[Response]:

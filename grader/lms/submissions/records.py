@@ -38,8 +38,12 @@ class Layout:
     headings: frozenset[str]
     """Heading keys that help to find the header row."""
     fits: Callable[[Table], bool]
-    read: Callable[[Table, Labels, list[str]], Iterable[Record]]
+    records: Callable[[Table, Labels, list[str]], Iterable[Record]]
     """Is also given a list to add its warnings to."""
+
+    def read(self, table: Table, labels: Labels, notes: list[str]) -> Iterable[Record]:
+        notes += table.unread()
+        return self.records(table, labels, notes)
 
 
 def row_records(
