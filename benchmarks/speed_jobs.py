@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.files.issued import record_path
+
 import grader
 from benchmarks.simulated_class import LAYOUTS, SimulatedClass
-from grader.files.issued import record_path
 from grader.jobs.export import MOST_VARIANTS
 
 GRADER = ("-m", "grader")

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from grader.assignment.schema import Section, SmallShare
+from grader.assignment.schema import Section, Share
 from grader.errors import did_you_mean
 
 ZONE_NAME = re.compile(r"\b(?![AP]M\b)([A-Z]{2,5})\W*$")
@@ -48,7 +48,7 @@ class Deadline(Section):
     """Whose clock that is, such as America/Toronto."""
     grace_minutes: Annotated[float, Field(ge=0, le=100_000)] = 0
     """Work this little after the due time is not late."""
-    penalty_per_day: SmallShare = 0
+    penalty_per_day: Share = 0
     """The share of the assignment's points that each day, or part of a day, costs."""
     late_days: Annotated[int, Field(ge=0, le=1000)] | None = None
     """Work more days late than this earns nothing."""

@@ -1,8 +1,8 @@
 """An assignment with its scenarios and topics looked up: what the rest of the product works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from grader.assignment.exhibits import Exhibit
 from grader.assignment.recipe import Recipe
 from grader.assignment.rules import Tolerance
-from grader.assignment.settings import Config, Option, ProblemSettings
+from grader.assignment.settings import Config, Option, ProblemSettings, Topic
 from grader.assignment.submission import Box
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.formula import Formula
@@ -35,6 +35,13 @@ class Part:
     """The ids of the exhibits that it is answered from."""
     requires: Formula | None = None
     """False for data on which its answer would be in doubt."""
+    listed: tuple[int, ...] = ()
+    """The options that an earlier handout had, in its order, if they have changed since."""
+
+    @property
+    def offered(self) -> tuple[int, ...]:
+        """The indices in `options` that are shuffled to give a student their letters."""
+        return self.listed or tuple(range(len(self.options)))
 
     @property
     def id(self) -> str:
@@ -64,6 +71,7 @@ def option_value(index: int, *, several: bool) -> int:
 @dataclass(frozen=True, eq=False)
 class Problem:
     assignment_id: str
+    """The assignment's first id, from which data are seeded."""
     settings: ProblemSettings
     """Its own settings over its scenario's."""
     recipe: Recipe
@@ -99,6 +107,9 @@ class Assignment:
     problems: tuple[Problem, ...]
     path: Path
     """The config file, to which other paths are relative."""
+    topics: Mapping[str, Topic] = field(default_factory=dict)
+    own_topics: tuple[str, ...] = ()
+    """The names of those that the instructor wrote."""
 
     @property
     def id(self) -> str:
@@ -108,11 +119,19 @@ class Assignment:
     def title(self) -> str:
         return self.config.title or self.id
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """All that it has had. The record knows it by the first."""
+        return (*self.config.former_ids, self.id)
+
+    def problem(self, problem_id: str) -> Problem:
+        return next(problem for problem in self.problems if problem.id == problem_id)
+
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         return tuple(part for problem in self.problems for part in problem.parts)
 
-    @property
+    @cached_property
     def boxes(self) -> tuple[Box, ...]:
         return tuple(part.box for part in self.parts)
 
@@ -127,3 +146,9 @@ class Assignment:
     @property
     def default_out(self) -> Path:
         return self.path.parent / "out" / self.id
+
+
+@lru_cache(maxsize=512)
+def with_problems(assignment: Assignment, problems: tuple[Problem, ...]) -> Assignment:
+    """The same object each time, since documents keep their skeletons by assignment."""
+    return assignment if problems == assignment.problems else replace(assignment, problems=problems)

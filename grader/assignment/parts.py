@@ -31,10 +31,17 @@ class Questions(NamedTuple):
     left_out: dict[str, str]
 
 
-def questions(catalogue: Catalogue, *, tolerance: Tolerance, first_number: int) -> Questions:
+def questions(
+    catalogue: Catalogue, *, tolerance: Tolerance, numbers: int | Mapping[str, int]
+) -> Questions:
+    """`numbers` is the first part's number, or else the only parts to ask, each with its own."""
     errors, needs = SettingErrors(), _Needs(catalogue)
     wanted = requests(catalogue, errors)
-    asked, left_out, names = needs.sift(row_by_row(catalogue, wanted), errors)
+    cells = row_by_row(catalogue, wanted).items()
+    asked, left_out, names = needs.sift(
+        {name: request for name, request in cells if isinstance(numbers, int) or name in numbers},
+        errors,
+    )
     for field in ("story", "title", "source"):
         with errors.at(field):
             names += needs.reach(read_prose(catalogue, getattr(catalogue.settings, field)))
@@ -52,8 +59,11 @@ def questions(catalogue: Catalogue, *, tolerance: Tolerance, first_number: int) 
     parts: list[Part] = []
     for renaming in [{}, *renamings]:
         for name in (name for name in asked if not renaming or name in renaming):
-            box = Box(catalogue.settings.id, renaming.get(name, name), first_number + len(parts))
-            parts.append(_part(catalogue[name], box, graph[box.part], renaming, tolerance))
+            part = renaming.get(name, name)
+            if number := numbers + len(parts) if isinstance(numbers, int) else numbers.get(part):
+                box = Box(catalogue.settings.id, part, number)
+                parts.append(_part(catalogue[name], box, graph[part], renaming, tolerance))
+    parts.sort(key=lambda part: part.box.number)
     return Questions(graph, tuple(parts), needs.drafts.arranged(parts, asked), stated, left_out)
 
 

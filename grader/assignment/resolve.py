@@ -9,7 +9,7 @@ import numpy as np
 from grader.assignment.catalogue import Catalogue
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.parts import questions
-from grader.assignment.recipe import FEWEST_ROWS, recipe_for
+from grader.assignment.recipe import FEWEST_ROWS, Recipe, recipe_for
 from grader.assignment.schema import SettingError, SettingErrors
 from grader.assignment.settings import Config, ProblemSettings, Scenario, Topic
 from grader.errors import GraderError, did_you_mean
@@ -22,6 +22,8 @@ class Bank(Protocol):
 
     @property
     def topics(self) -> Mapping[str, Topic]: ...
+
+    def own(self, kind: str) -> Mapping[str, Path]: ...
 
     def scenario(self, name: str) -> Scenario: ...
 
@@ -44,7 +46,7 @@ def resolve(config: Config, bank: Bank, path: Path) -> Assignment:
             if name not in (known := mistake_titles(bank.topics)):
                 raise GraderError(f"There is no such mistake.{did_you_mean(name, known)}")
     errors.raise_any()
-    return Assignment(config, tuple(problems), path)
+    return Assignment(config, tuple(problems), path, bank.topics, tuple(bank.own("topics")))
 
 
 def mistake_titles(topics: Mapping[str, Topic]) -> dict[str, str]:
@@ -55,7 +57,7 @@ def mistake_titles(topics: Mapping[str, Topic]) -> dict[str, str]:
 
 
 def _problem(config: Config, own: ProblemSettings, bank: Bank, first_number: int) -> Problem:
-    errors, settings, rows = SettingErrors(), own, own.n or 10
+    errors, settings = SettingErrors(), own
     with errors.at():
         settings = _over_scenario(own, bank)
         if own.data and own.model:
@@ -63,7 +65,24 @@ def _problem(config: Config, own: ProblemSettings, bank: Bank, first_number: int
         if own.x.values and own.x.range:
             raise SettingError(("x",), "Give x either a range or values, not both.")
         recipe = recipe_for(settings, config.seed, _table(settings, bank))
-        rows = recipe.n
+    if errors.errors:
+        # The parts are still checked, so that one run reports every error.
+        recipe = Recipe(config.seed, own.n or 10, 0, 0, settings.predict_at, None)
+    with errors.at():
+        problem = problem_from(config, settings, recipe, bank.topics, numbers=first_number)
+    errors.raise_any()
+    return problem
+
+
+def problem_from(
+    config: Config,
+    settings: ProblemSettings,
+    recipe: Recipe,
+    topics: Mapping[str, Topic],
+    *,
+    numbers: int | Mapping[str, int],
+) -> Problem:
+    """`settings` are already over their scenario's. `numbers` is as `questions` takes it."""
     significance = settings.significance
     standard = standard_graph(
         settings.alternative,
@@ -71,15 +90,14 @@ def _problem(config: Config, own: ProblemSettings, bank: Bank, first_number: int
         one_level=significance is None or abs(significance + settings.confidence - 1) < 1e-12,
         summary=settings.summary,
     )
-    with errors.at():
-        graph, parts, exhibits, stated, left_out = questions(
-            Catalogue(settings, standard, bank.topics, rows),
-            tolerance=config.marking.tolerance,
-            first_number=first_number,
-        )
-    errors.raise_any()
+    graph, parts, exhibits, stated, left_out = questions(
+        Catalogue(settings, standard, topics, recipe.n),
+        tolerance=config.marking.tolerance,
+        numbers=numbers,
+    )
+    first_id = (*config.former_ids, config.id)[0]
     return Problem(
-        config.id, settings, recipe, graph, parts, config.notation, exhibits, stated, left_out
+        first_id, settings, recipe, graph, parts, config.notation, exhibits, stated, left_out
     )
 
 

@@ -263,7 +263,9 @@ class ProblemSettings(Scenario):
 
 class Config(Section):
     id: Name
-    """Names the output folder and the file of issued data."""
+    """Names the assignment in the course's record, and its output folder."""
+    former_ids: Annotated[tuple[Name, ...], one_or_more(Name)] = ()
+    """After a change of `id`, those that it had before, oldest first. Its data and work stay."""
     title: str = ""
     """The heading of handouts and feedback."""
     instructions: str = ""

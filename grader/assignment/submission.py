@@ -35,3 +35,7 @@ class Submission:
     """By problem, the pool variant that was answered. Absent means the student's own."""
     set_aside: str = ""
     """Why the file does not let this attempt be marked. It then has no answers."""
+    unasked: tuple[int, ...] = ()
+    """The positions of the boxes for which the file has no place."""
+    is_partly_read: bool = False
+    """Whether it also has answers under headings that match no part."""

@@ -22,13 +22,18 @@ _COMMANDS = {
     "export": "lms.export",
     "grade": "grading.grade",
     "explain": "grading.explain",
+    "imports": "grading.imports",
+    "withdraw": "grading.withdraw",
+    "history": "people.history",
+    "students": "people.students",
     "deliver": "lms.deliver",
     "solve": "solve.solve",
     "serve": "website.serve",
     "links": "website.links",
     "instructor": "website.instructor",
-    "backup": "website.backup",
-    "restore": "website.restore",
+    "backup": "keeping.backup",
+    "restore": "keeping.restore",
+    "copy-course": "keeping.copy",
     "lti": "lti.lti",
     "schema": "authoring.schema",
 }
@@ -79,6 +84,4 @@ def main() -> None:
     try:
         cli(prog_name="grader")
     finally:
-        # This skips a last collection, which only a database connection needs in order to close.
-        if "django" not in sys.modules:
-            gc.freeze()
+        gc.freeze()  # Skips a last collection.

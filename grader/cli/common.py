@@ -11,10 +11,19 @@ lazy from rich.progress import track
 MOST_LISTED = 12
 _LONG_WORK = 200
 
+
+def _only_one(context: click.Context, option: click.Parameter, given: tuple[Path, ...]) -> Path:
+    if len(given) > 1:
+        raise click.BadParameter("this command takes one config. Run it once for each.")
+    return given[0]
+
+
 config_option = click.option(
     "--config",
     type=click.Path(path_type=Path),
-    default="config.yaml",
+    multiple=True,
+    callback=_only_one,
+    default=["config.yaml"],
     show_default=True,
     help="The assignment's config file.",
 )
@@ -28,6 +37,11 @@ out_option = click.option(
 def printable(line: str) -> str:
     """Text from students' files must not be able to steer the terminal."""
     return "".join(c if c.isprintable() else " " for c in line)
+
+
+def say(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
 
 
 def warn(warnings: Iterable[str], label: str = "Warning") -> None:

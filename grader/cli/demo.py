@@ -25,8 +25,10 @@ lazy from grader.web.demo import fill_demo_site
 )
 def demo(out: Path, serve: bool, port: int) -> None:
     """Run the whole job on a simulated class."""
+    # Checked first, so that a demo that is already running keeps its record.
+    host = server.free_address("127.0.0.1", port) if serve else ""
     click.echo("A simulated class gets its data, answers with varied rounding, and is marked.\n")
-    for line in class_lines(run_demo(out).review, carried_over=(), most=MOST_LISTED):
+    for line in class_lines(run_demo(out).review, MOST_LISTED):
         click.echo(f"  {line}")
     click.echo("\nOpen these:")
     show_files(
@@ -40,14 +42,12 @@ def demo(out: Path, serve: bool, port: int) -> None:
         }
     )
     if serve:
-        _serve(out, port)
+        _serve(out, host, port)
     else:
         click.echo("\nFor your own class, start with `grader init FOLDER`.")
 
 
-def _serve(folder: Path, port: int) -> None:
-    # Checked first, so that a demo that is already running keeps its database.
-    host = server.free_address("127.0.0.1", port)
+def _serve(folder: Path, host: str, port: int) -> None:
     ways_in = fill_demo_site(folder, f"http://{host}:{port}")
 
     def ready(url: str) -> None:

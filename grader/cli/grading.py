@@ -1,7 +1,7 @@
 """Commands that mark."""
 
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,18 +10,25 @@ from grader.cli.common import (
     MOST_LISTED,
     config_option,
     out_option,
-    printable,
     progress_bar,
+    say,
     show_files,
     warn,
 )
 lazy from grader.files.adjustments import adjustments_path
 lazy from grader.jobs.explain import explain_student
 lazy from grader.jobs.grade import Graded
+lazy from grader.jobs.grade import withdraw as withdraw_entry
+lazy from grader.jobs.imports import imports_of
+lazy from grader.jobs.offering import offered
 lazy from grader.review import summary
-lazy from grader.web.records import server_work
 
 _MOST_WARNINGS = 200
+
+
+_dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show what would change, and change nothing."
+)
 
 
 @click.command()
@@ -29,45 +36,68 @@ _MOST_WARNINGS = 200
 @config_option
 @out_option
 @click.option("--no-feedback", is_flag=True, help="Write the marks without the students' pages.")
-@click.option("--from-server", is_flag=True, help="Mark the work handed in on the website.")
-@click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
+@click.option("--remark", is_flag=True, help="Judge stored work again with this release's marker.")
+@_dry_run_option
 @click.option("--never-lower", is_flag=True, help="Nobody gets less than in the last run.")
-@click.option("--fresh", is_flag=True, help="Leave out the work that earlier runs marked.")
+@click.option("--revision", type=int, metavar="N", help="Which handout the files answer, if asked.")
 def grade(
-    files: tuple[Path, ...],
-    config: Path,
-    out: Path | None,
-    no_feedback: bool,
-    from_server: bool,
-    **options: bool,
+    files: tuple[Path, ...], config: Path, out: Path | None, no_feedback: bool, **options: Any
 ) -> None:
-    """Mark submissions, and write marks, feedback and the class report.
+    """Import files of answers, and write marks, feedback and the class report.
 
-    Work that earlier runs marked is kept, so a file of late work adds to the class. With no FILE,
-    that work is marked again, as after a change to the config or the adjustments.
+    All work in the course's record is marked: these files, earlier ones, and the website's. So
+    give no FILE after a change to the config or the adjustments.
     """
-    assignment, server = grader.load(config), None
-    if from_server:
-        server = server_work(assignment)
     graded = grader.grade(
-        assignment,
-        files,
-        out,
-        feedback=not no_feedback,
-        server=server,
-        progress=progress_bar,
-        **options,
+        grader.load(config), files, out, feedback=not no_feedback, progress=progress_bar, **options
     )
     summarise(graded, dry_run=options["dry_run"])
+
+
+@click.command()
+@config_option
+def imports(config: Path) -> None:
+    """List the files that have been imported, by number."""
+    with offered(grader.load(config), keep=False) as offering:
+        rows = list(imports_of(offering))
+    for row in rows:
+        state, when = " WITHDRAWN" * row.withdrawn, f"{row.when.astimezone():%Y-%m-%d %H:%M}"
+        say(
+            [
+                f"{row.number:3}  {when}  {row.name} ({row.author}){state}",
+                f"     {row.summary}",
+            ]
+        )
+    if not rows:
+        click.echo("Nothing has been imported. `grader grade FILE` imports a file.")
+
+
+@click.command()
+@click.argument("number", metavar="N", type=click.IntRange(1))
+@click.option("--undo", is_flag=True, help="Put it back.")
+@click.option(
+    "--adjustment",
+    "is_adjustment",
+    is_flag=True,
+    help="N is an adjustment's number in `grader history`.",
+)
+@_dry_run_option
+@config_option
+@out_option
+def withdraw(number: int, config: Path, out: Path | None, **options: bool) -> None:
+    """Take import N out of the marks. The record keeps it."""
+    summarise(
+        withdraw_entry(grader.load(config), number, out, **options), dry_run=options["dry_run"]
+    )
 
 
 def summarise(graded: Graded, *, dry_run: bool) -> None:
     warn(graded.warnings[:_MOST_WARNINGS])
     if (more := len(graded.warnings) - _MOST_WARNINGS) > 0:
         warn([f"There are {more:,} more. The report lists all work that was not marked."])
-    _say(summary.class_lines(graded.review, graded.carried_over, MOST_LISTED))
+    say([*graded.entered, *summary.class_lines(graded.review, MOST_LISTED)])
     if graded.changes is not None:
-        _say(summary.change_lines(graded.changes, None if dry_run else MOST_LISTED))
+        say(summary.change_lines(graded.changes, None if dry_run else MOST_LISTED))
     if dry_run:
         click.echo("This was a dry run: nothing was written.")
         return
@@ -84,11 +114,6 @@ def summarise(graded: Graded, *, dry_run: bool) -> None:
     )
 
 
-def _say(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(printable(line))
-
-
 @click.command()
 @click.argument("student")
 @config_option
@@ -98,4 +123,4 @@ def explain(student: str, config: Path, out: Path | None) -> None:
 
     STUDENT is an id, email address or name on the roster.
     """
-    _say(explain_student(grader.load(config), student, out))
+    say(explain_student(grader.load(config), student, out))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.website import site_options
+from grader.cli.website import site_for_command, site_options
 from grader.errors import GraderError
 lazy from grader.web.lti import courses, platforms
 lazy from grader.web.lti.courses import remove_platform
@@ -12,8 +12,6 @@ lazy from grader.web.lti.overview import status_lines
 lazy from grader.web.lti.platforms import check_address, tool_settings
 lazy from grader.web.lti.signing import own_keys
 lazy from grader.web.settings import site_address
-lazy from grader.web.site import Site
-lazy from grader.web.startup import open_site
 
 _MOODLE_PAGES = {"auth_url": "auth.php", "token_url": "token.php", "keys_url": "certs.php"}
 _issuer_option = click.option(
@@ -30,17 +28,13 @@ def lti() -> None:
     """
 
 
-def _open(configs: tuple[Path, ...], database: str) -> Site:
-    return open_site(configs, database=database)
-
-
 @lti.command()
 @site_options
 @click.option("--base-url", metavar="URL", required=True, help="Where students reach the site.")
 def settings(configs: tuple[Path, ...], database: str, base_url: str) -> None:
     """Print what to enter in the learning system, with the public key."""
     address = site_address(base_url)
-    _open(configs, database)
+    site_for_command(configs, database)
     check_address(address)
     click.echo("Add an LTI 1.3 tool to the learning system, with:\n")
     for label, value in tool_settings(address).items():
@@ -81,7 +75,7 @@ def register(
         urls = {name: f"{issuer}/mod/lti/{page}" for name, page in _MOODLE_PAGES.items()} | urls
     if missing := [f"--{name.replace('_', '-')}" for name in _MOODLE_PAGES if name not in urls]:
         raise GraderError(f"Give {', '.join(missing)} as the learning system shows, or --moodle.")
-    _open(configs, database)
+    site_for_command(configs, database)
     platforms.register(issuer, client_id.strip(), [each.strip() for each in deployments], **urls)
     click.echo(
         f"Registered {issuer}. With `grader serve` running, add the tool to your course and\n"
@@ -94,7 +88,7 @@ def register(
 @site_options
 def connect(course: str, configs: tuple[Path, ...], database: str) -> None:
     """Give an assignment to a course, by the number that the course showed."""
-    assignments = [offering.id for offering in _open(configs, database).offerings]
+    assignments = [offering.key for offering in site_for_command(configs, database).offerings]
     chosen = courses.connect(course, assignments)
     click.echo(
         f"Connected {', '.join(assignments)} to {chosen.title} ({chosen.instructor}).\n"
@@ -106,7 +100,7 @@ def connect(course: str, configs: tuple[Path, ...], database: str) -> None:
 @site_options
 def disconnect(configs: tuple[Path, ...], database: str) -> None:
     """Take an assignment from its course. Students' work is kept."""
-    assignments = [offering.id for offering in _open(configs, database).offerings]
+    assignments = [offering.key for offering in site_for_command(configs, database).offerings]
     courses.disconnect(assignments)
     click.echo(f"No course opens {', '.join(assignments)} now, and no marks are sent.")
 
@@ -117,7 +111,7 @@ def disconnect(configs: tuple[Path, ...], database: str) -> None:
 @site_options
 def remove(issuer: str, client_id: str, configs: tuple[Path, ...], database: str) -> None:
     """Stop trusting a learning system, and disconnect its courses."""
-    _open(configs, database)
+    site_for_command(configs, database)
     remove_platform(issuer, client_id)
     click.echo(f"Removed {issuer}. Students' work is kept.")
 
@@ -126,5 +120,5 @@ def remove(issuer: str, client_id: str, configs: tuple[Path, ...], database: str
 @site_options
 def status(configs: tuple[Path, ...], database: str) -> None:
     """List registrations, courses, and the marks that have not been sent."""
-    offerings = _open(configs, database).offerings
+    offerings = site_for_command(configs, database).offerings
     click.echo("\n".join(status_lines(offerings)))

@@ -7,8 +7,9 @@ import click
 import grader
 from grader.cli.common import config_option, out_option, progress_bar, show_files, warn
 from grader.plurals import count_of
-lazy from grader.files.issued import record_path
+lazy from grader.jobs.generate import last_formats
 lazy from grader.jobs.start import start_assignment
+lazy from grader.record.folder import RecordFolder
 
 
 @click.command()
@@ -56,9 +57,7 @@ def generate(
     """Give each student their own data, and write the handouts."""
     assignment = grader.load(config)
     if formats is None:
-        # A run for a late student must not take away the class's PDFs.
-        printed = (out or assignment.default_out) / "instructor/handouts.pdf"
-        formats = "html,pdf" if printed.exists() else "html"
+        formats = ",".join(last_formats(out or assignment.default_out))
     done = grader.generate(
         assignment,
         out,
@@ -80,7 +79,7 @@ def generate(
             done.out / "instructor/key.pdf": "worked solutions",
             done.out / "instructor/key.csv": "the expected answers",
             done.out / "instructor/answers.csv": "a table to fill in for `grader grade`",
-            record_path(assignment): "who has which data: keep it, marking reads it",
+            config.parent / RecordFolder.NAME: "who has which data, and later their work: keep it",
         }
     )
     warn(done.notes, "Note")

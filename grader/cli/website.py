@@ -7,38 +7,43 @@ from typing import Any
 import click
 
 from grader.cli.common import warn
-from grader.errors import GraderError, did_you_mean
-from grader.plurals import count_of
 from grader.web.settings import DATABASE_VARIABLE, LOOPBACK, site_address
-lazy from grader.assignment.students import normalise_id
+lazy from grader.jobs.students import find_person, revoke_links
 lazy from grader.web import server
-lazy from grader.web.backup import back_up, restore_backup
-lazy from grader.web.enrolment import enrolments, replace_link
 lazy from grader.web.links import links_csv
 lazy from grader.web.passwords import new_password, remove_instructor, set_password
-lazy from grader.web.startup import open_site
+lazy from grader.web.site import Site
+lazy from grader.web.startup import close_site, open_site
+
+configs_option = click.option(
+    "--config",
+    "configs",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    default=["config.yaml"],
+    show_default=True,
+    help="An assignment's config file. Repeat it for several assignments of one course.",
+)
 
 
 def site_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Gives a command `configs` and `database`."""
-    configs = click.option(
-        "--config",
-        "configs",
-        type=click.Path(path_type=Path),
-        multiple=True,
-        default=["config.yaml"],
-        show_default=True,
-        help="An assignment's config file. Repeat it for several assignments on one site.",
-    )
     database = click.option(
         "--database",
         metavar="URL",
         envvar=DATABASE_VARIABLE,
         show_envvar=True,
         default="",
-        help="A PostgreSQL URL, in place of SQLite. The site remembers it.",
+        help="A PostgreSQL URL, in place of SQLite. The course remembers it.",
     )
-    return configs(database(command))
+    return configs_option(database(command))
+
+
+def site_for_command(configs: tuple[Path, ...], database: str, base_url: str = "") -> Site:
+    click.get_current_context().call_on_close(close_site)
+    site = open_site(configs, database=database, base_url=base_url)
+    warn(note for offering in site.offerings for note in offering.notes)
+    return site
 
 
 @click.command()
@@ -82,14 +87,9 @@ def serve(
 )
 def links(configs: tuple[Path, ...], database: str, base_url: str, revoke: tuple[str, ...]) -> None:
     """Print each student's personal sign-in link, as CSV."""
-    offerings = open_site(configs, database=database, base_url=base_url).offerings
-    everyone = [row for offering in offerings for row in enrolments(offering)]
-    keys, revoked = {row.key for row in everyone}, set(map(normalise_id, revoke))
-    for stranger in revoked - keys:
-        raise GraderError(f"'{stranger}' is not on the roster.{did_you_mean(stranger, keys)}")
-    for row in everyone:
-        if row.key in revoked:
-            replace_link(row)
+    offerings = site_for_command(configs, database, base_url).offerings
+    for person in [find_person(who, offerings[0].pk) for who in revoke]:
+        revoke_links(person)
     click.echo(links_csv(offerings, site_address(base_url)), nl=False)
 
 
@@ -102,7 +102,7 @@ def instructor(
     name: str, configs: tuple[Path, ...], database: str, choose: bool, remove: bool
 ) -> None:
     """Give an instructor a new password for the website."""
-    open_site(configs, database=database)
+    site_for_command(configs, database)
     if remove:
         remove_instructor(name)
         click.echo(f"{name} can no longer sign in.")
@@ -115,22 +115,3 @@ def instructor(
     click.echo(f"Sign in at /instructor/ on your site.\n  Name:     {name}")
     if not choose:
         click.echo(f"  Password: {password}\nIt is not shown again. Run this again for a new one.")
-
-
-@click.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path, dir_okay=False))
-@site_options
-def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
-    """Save the website's work to one file, even while it runs."""
-    path, attempts = back_up(configs, file, database)
-    saved = count_of(attempts, "attempt")
-    click.echo(f"Saved {saved} to {path}. Keep it private: it holds every link.")
-
-
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False, exists=True))
-@site_options
-def restore(file: Path, configs: tuple[Path, ...], database: str) -> None:
-    """Fill a new website from a backup."""
-    restored = count_of(restore_backup(configs, file, database), "attempt")
-    click.echo(f"Restored {restored}. Links work again.")

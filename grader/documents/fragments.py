@@ -17,7 +17,7 @@ from grader.documents.maths import Dialect
 from grader.documents.plots import Line, scatterplots
 from grader.documents.prose import prose
 from grader.documents.skeleton import EDGE, fill, macros
-from grader.files.tables import csv_text
+from grader.files.tables import csv_text, for_office
 from grader.generation.variants import Variants, key, option_order
 from grader.marking.answers import option_letters
 from grader.statistics.arrays import Array, Indices
@@ -92,8 +92,7 @@ class Fragments:
             return [""] * len(self.variants)
         names = (self.problem.settings.x.name, self.problem.settings.y.name)
         header = csv_text(names if names[0] != names[1] else ("x", "y"), [])
-        # Excel reads UTF-8 only after a byte-order mark.
-        header = header if header.isascii() else "\ufeff" + header
+        header = for_office(header)
         rows = list(map("{},{}\n".format, self.column("data x"), self.column("data y")))
         return [
             header + "".join(rows[start : start + self.n]).replace("−", "-")

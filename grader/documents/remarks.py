@@ -1,33 +1,57 @@
-"""What adjustments and lateness add to feedback pages."""
+"""Feedback pages, with what adjustments and lateness add to them."""
 
-from grader.documents.feedback import Remarks
-from grader.review.results import Results
+from collections.abc import Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from grader.assignment.rules import Feedback
+from grader.documents.feedback import Remarks, feedback_pages
+from grader.gradebook.results import Group, Results
 from grader.review.wording import standing_lines
 
 _LONGEST_QUOTE = 100
 
 
-def remarks_of(results: Results) -> dict[int, Remarks]:
-    """By sheet, as `feedback_pages` takes them."""
-    return {
-        sheet: _remarks(results, sheet)
-        for key, sheet in results.sheets.items()
-        if key in results.rulings or results.days_late[sheet]
-    }
+def pages_of(
+    results: Results, show: Feedback | None = None, *, body_only: bool = False
+) -> Iterator[str]:
+    """In the order of `results.students`."""
+    for group in results.groups:
+        remarks = {
+            at: _remarks(results, group, at)
+            for at, sheet in enumerate(group.sheets)
+            if sheet.work.adjustments or sheet.days_late
+        }
+        yield from feedback_pages(
+            group.assignment,
+            group.marks,
+            group.students,
+            remarks=remarks,
+            show=show,
+            body_only=body_only,
+        )
 
 
-def _remarks(results: Results, sheet: int) -> Remarks:
-    ruling, points, comments = results.ruling(results.students[sheet]), {}, {}
-    typed_answers = results.submissions[sheet].answers
-    for part, typed in zip(results.assignment.parts, typed_answers, strict=True):
-        column = part.box.column
-        said = [ruling.comments[column]] if column in ruling.comments else []
-        if column in ruling.answers:
+def feedback_body(results: Results, show: Feedback) -> Markup:
+    """Of results with one student, to go inside a page. Empty where nothing could be marked."""
+    return Markup("".join(pages_of(results, show, body_only=True)))
+
+
+def _remarks(results: Results, group: Group, at: int) -> Remarks:
+    sheet, points, comments = group.sheets[at], {}, {}
+    ruling = sheet.ruling
+    for box, typed, manual in zip(
+        group.assignment.boxes, sheet.typed, group.manual[:, at], strict=True
+    ):
+        said = [ruling.comments[box.column]] if box.column in ruling.comments else []
+        if box.column in ruling.answers:
             was = f"“{typed[:_LONGEST_QUOTE]}”" if typed else "a blank"
             said.insert(0, f"This answer was marked in place of {was}.")
         if said:
-            comments[column] = " ".join(said)
-        if column in ruling.points and not part.dropped:
-            points[column] = ruling.points[column]
-    total = results.grades.get(results.students[sheet].key, float(results.totals[sheet]))
-    return Remarks(points, comments, total, standing_lines(results, sheet))
+            comments[box.column] = " ".join(said)
+        if not np.isnan(manual):
+            points[box.column] = float(manual)
+    grade = results.grades[sheet.work].points
+    total = float(group.totals[at]) if grade is None else grade
+    return Remarks(points, comments, total, standing_lines(results, sheet.work))

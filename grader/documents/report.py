@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from grader.assignment.adjustments import MINIMUM, TOTAL
 from grader.assignment.students import Student
 from grader.bundle import TEMPLATES
 from grader.documents.figures import points_text, typeset
@@ -16,11 +15,11 @@ from grader.documents.page import student_label, text
 from grader.documents.plots import axis
 from grader.documents.prose import prose
 from grader.documents.skeleton import environment
+from grader.gradebook.results import Status
 from grader.plurals import count_of
 from grader.review.changes import Change
-from grader.review.overview import Review, describe_holder, shortened
-from grader.review.results import Results
-from grader.review.wording import chance_text
+from grader.review.overview import Review, shortened
+from grader.review.wording import adjustment_text, chance_text
 from grader.statistics.arrays import Array
 from grader.statistics.numbers import format_number
 
@@ -57,13 +56,12 @@ def _macros(review: Review, link: Link, changes: Sequence[Change]) -> Any:
         if isinstance(student, str):
             return text(student)
         label, address = text(student_label(student)), link(student)
-        has_page = address and student.key in results.sheets
-        return f'<a href="{text(address)}">{label}</a>' if has_page else label
+        return f'<a href="{text(address)}">{label}</a>' if address else label
 
     def names(students: Iterable[Student | str]) -> Markup:
         return Markup(", ".join(map(name, students)))
 
-    scores = np.array(list(results.grades.values()))
+    scores = np.array(results.scores)
     context = {
         "review": review,
         "results": results,
@@ -75,13 +73,20 @@ def _macros(review: Review, link: Link, changes: Sequence[Change]) -> Any:
         "queue": [
             (topic, list(group)) for topic, group in groupby(review.queue, lambda n: n.topic)
         ],
-        "adjustments": list(_adjustments(results)),
-        "reissues": _reissues(results),
-        "late": [sheet for sheet, days in enumerate(results.days_late) if days],
+        "adjustments": [
+            (work.student, "; ".join(map(adjustment_text, work.adjustments)))
+            for work in results.works
+            if work.adjustments
+        ],
+        "missing": results.having(Status.MISSING),
+        "late": [
+            (sheet, penalty)
+            for group in results.groups
+            for sheet, penalty in zip(group.sheets, group.penalties.tolist(), strict=True)
+            if sheet.days_late
+        ],
         "name": lambda student: names([student]),
         "names": names,
-        "owners": lambda sheets: [results.students[sheet] for sheet in sorted(sheets)],
-        "holder": lambda key: describe_holder(results, key),
         "number": lambda value: typeset(format_number(value)),
         "points": points_text,
         "count_of": count_of,
@@ -97,29 +102,3 @@ def _histogram(scores: Array, most: float) -> _Histogram:
     counts = np.bincount(tenths, minlength=10).tolist()
     scale = axis(0, max(1, *counts), most=5, whole=True)
     return _Histogram(counts, scale.high, scale.ticks)
-
-
-def _adjustments(results: Results) -> Iterable[tuple[Student, str]]:
-    deadline = results.assignment.config.deadline
-    for key, ruling in results.rulings.items():
-        labels = {TOTAL: "total set to", MINIMUM: "total held at no less than"}
-        said = ["excused"] * bool(ruling.excused)
-        for part, points in ruling.points.items():
-            said.append(f"{labels.get(part, f'{part} set to')} {points_text(points)}")
-        said += [f"{part} marked as “{shortened(a)}”" for part, a in ruling.answers.items()]
-        if ruling.due and deadline:
-            said.append(f"due {deadline.due_for(ruling.due):%Y-%m-%d %H:%M}")
-        if ruling.data:
-            said.append(f"marked against the {ruling.data} data")
-        said += [f"comment “{comment}”" for comment in ruling.comments.values()]
-        if said:
-            yield results.by_key[key], "; ".join(said)
-
-
-def _reissues(results: Results) -> dict[str, dict[Student | str, None]]:
-    """By day, whose data were replaced."""
-    reissues: dict[str, dict[Student | str, None]] = {}
-    for old in results.retired:
-        holders = (describe_holder(results, holder) for holder in old.variants.holders)
-        reissues.setdefault(old.when[:10], {}).update(dict.fromkeys(holders))
-    return reissues

@@ -1,17 +1,18 @@
-"""The table of adjustments: `<assignment id>.adjustments.csv` (or .xlsx), beside the config."""
+"""The table of adjustments, `<assignment id>.adjustments.csv` or a workbook, beside the config."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
-from grader.assignment.adjustments import CURRENT, EARLIER, MINIMUM, TOTAL, Adjustment, Adjustments
 from grader.assignment.deadline import ZONE_NAME, read_due
-from grader.assignment.model import Assignment, Part
-from grader.errors import GraderError, did_you_mean
+from grader.assignment.model import Assignment
+from grader.errors import GraderError
 from grader.files.tables import csv_text, heading_key, quoted, read_table
 from grader.files.times import read_times
-from grader.statistics.numbers import format_datum
+from grader.gradebook.adjustments import CURRENT, EARLIER, TOTAL, WHOLE, Adjustment, Kind
 
 COLUMNS = ("student_id", "part", "points", "answer", "excused", "due", "data", "comment")
 type _Readings = Sequence[Mapping[str, datetime]]
@@ -21,33 +22,38 @@ _YES_OR_NO = {"": None} | dict.fromkeys(("yes", "y", "true", "x", "1", "excused"
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "0"), False)
 
 
+class Written(NamedTuple):
+    student: str
+    adjustment: Adjustment
+    """With its part as the instructor named it, and for no attempt yet."""
+
+    @property
+    def key(self) -> str:
+        """The same however a spreadsheet respells the row."""
+        return json.dumps([self.adjustment.kind, self.adjustment.part, self.adjustment.value])
+
+
+def tables_beside(config: Path, ids: Sequence[str]) -> list[Path]:
+    """Whatever is named like the table, in any letter case and with any ending."""
+    starts = tuple(f"{id}.adjustments.".casefold() for id in ids)
+    return sorted(
+        path
+        for path in config.parent.iterdir()
+        if path.name.casefold().startswith(starts) and not path.name.endswith(("~", ".bak", ".tmp"))
+    )
+
+
 def adjustments_path(assignment: Assignment) -> Path:
     """The table that exists, or else where to start one."""
-    paths = possible_paths(assignment)
+    paths = tables_beside(assignment.path, assignment.ids)
     # Saving as a workbook leaves the empty table behind.
-    found = [p for p in paths if p.exists() and p.read_bytes() != adjustments_text([]).encode()]
+    found = [path for path in paths if path.read_bytes() != adjustments_text([]).encode()]
     if len(found) > 1:
         raise GraderError(f"There are adjustments in both {found[0]} and {found[1]}. Keep one.")
-    return (found or paths)[0]
+    return (found or paths or [assignment.path.with_name(f"{assignment.id}.adjustments.csv")])[0]
 
 
-def possible_paths(assignment: Assignment) -> list[Path]:
-    """Wherever the table of adjustments may be saved."""
-    stem = f"{assignment.id}.adjustments"
-    return [assignment.path.with_name(f"{stem}.{kind}") for kind in ("csv", "xlsx", "ods")]
-
-
-def minimums_path(assignment: Assignment) -> Path:
-    """A table of the same form, which `--never-lower` writes. The instructor's is never written."""
-    return assignment.path.with_name(f"{assignment.id}.minimums.csv")
-
-
-def read_adjustments(assignment: Assignment) -> list[Adjustment]:
-    paths = (minimums_path(assignment), adjustments_path(assignment))
-    return [row for path in paths for row in read_adjustments_in(path, assignment)]
-
-
-def read_adjustments_in(path: Path, assignment: Assignment) -> list[Adjustment]:
+def read_adjustments(path: Path) -> list[Written]:
     if not path.exists():
         return []
     table = read_table(path, _KEYS)
@@ -63,74 +69,58 @@ def read_adjustments_in(path: Path, assignment: Assignment) -> list[Adjustment]:
         n: {name: table.cell(cells, key) for key, name in _KEYS.items()} for n, cells in table.rows
     }
     times = read_times(row["due"] for row in rows.values())
-    return [read_adjustment(assignment, row, table.place(n), times) for n, row in rows.items()]
-
-
-def read_adjustment(
-    assignment: Assignment, cells: Mapping[str, str], source: str, times: _Readings = ()
-) -> Adjustment:
-    """One row, from texts keyed by COLUMNS. `times` is how its table's whole due column reads."""
-    row = {name: cells.get(name, "").strip() for name in COLUMNS}
-    try:
-        if not row["student_id"]:
-            raise ValueError("student_id is empty")
-        part = _part(assignment, row["part"])
-        if row["points"] and not row["part"]:
-            raise ValueError(f"say which part the points are for, or write {TOTAL} as the part")
-        if row["answer"] and not part:
-            raise ValueError("say which part the answer is for")
-        if row["excused"].casefold() not in _YES_OR_NO:
-            raise ValueError(f"excused is {quoted([row['excused']])}. Write yes or no")
-        if (excused := _YES_OR_NO[row["excused"].casefold()]) and part:
-            raise ValueError("a student is excused from the whole assignment: leave part empty")
-        if row["data"].casefold() not in ("", EARLIER, CURRENT):
-            raise ValueError(f"data is {quoted([row['data']])}. Write {EARLIER} or {CURRENT}")
-        most = part.points if part else assignment.max_points
-        # These two may rightly be from before a part was dropped.
-        is_capped = part.dropped if part else row["part"].casefold() == MINIMUM
-        return Adjustment(
-            row["student_id"],
-            part.box.column if part else row["part"].casefold(),
-            _points(row["points"], most, capped=is_capped) if row["points"] else None,
-            row["answer"],
-            excused,
-            read_due(_year_first(row["due"], times)) if row["due"] else None,
-            row["data"].casefold(),
-            row["comment"],
-            source,
-        )
-    except ValueError as error:
-        raise GraderError(f"{source}: {str(error).rstrip('.')}.".replace("?.", "?")) from None
-
-
-def _part(assignment: Assignment, name: str) -> Part | None:
-    if name.casefold() in ("", TOTAL, MINIMUM):
-        return None
-    fitting = [
-        part
-        for part in assignment.parts
-        if name.casefold()
-        in (part.box.column.casefold(), part.id, str(part.box.number), f"q{part.box.number}")
+    for number in (number for number, row in rows.items() if not row["student_id"]):
+        raise GraderError(f"{table.place(number)}: student_id is empty.")
+    return [
+        Written(row["student_id"], adjustment)
+        for number, row in rows.items()
+        for adjustment in read_row(row, table.place(number), times)
     ]
-    columns = [part.box.column for part in fitting or assignment.parts]
-    if len(fitting) > 1:
-        raise ValueError(f"the part could be any of {quoted(columns)}. Write one of those")
-    if not fitting:
-        raise ValueError(f"there is no part {quoted([name])}.{did_you_mean(name, columns)}")
-    return fitting[0]
 
 
-def _points(text: str, most: float, *, capped: bool) -> float:
-    if re.fullmatch(r"\d*[.,]?\d+([eE][-+]?\d+)?", text):
-        points = float(text.replace(",", "."))
-        if points <= most or capped:
-            return min(points, most)
-    raise ValueError(f"points is {quoted([text])}. Write a number from 0 to {most:g}")
+def read_row(cells: Mapping[str, str], source: str, times: _Readings = ()) -> list[Adjustment]:
+    """From texts keyed by COLUMNS. `times` is how its table's whole due column reads."""
+    row = {name: cells.get(name, "").strip() for name in COLUMNS}
+    part, excused, data = (row[name].casefold() for name in ("part", "excused", "data"))
+    try:
+        if row["points"] and not part:
+            raise ValueError(f"say which part the points are for, or write {TOTAL} as the part")
+        if row["answer"] and part in WHOLE:
+            raise ValueError("say which part the answer is for")
+        if excused not in _YES_OR_NO:
+            raise ValueError(f"excused is {quoted([row['excused']])}. Write yes or no")
+        if _YES_OR_NO[excused] and part not in WHOLE:
+            raise ValueError("a student is excused from the whole assignment: leave part empty")
+        if data not in ("", EARLIER, CURRENT):
+            raise ValueError(f"data is {quoted([row['data']])}. Write {EARLIER} or {CURRENT}")
+        settings = [
+            (Kind.POINTS, _points(row["points"]) if row["points"] else None, part),
+            (Kind.ANSWER, row["answer"] or None, part),
+            (Kind.EXCUSED, _YES_OR_NO[excused], ""),
+            (Kind.DUE, _due(row["due"], times) if row["due"] else None, ""),
+            (Kind.DATA, data or None, ""),
+            (Kind.COMMENT, row["comment"] or None, part),
+        ]
+    except ValueError as error:
+        raise GraderError(f"{source}: {str(error).rstrip('.')}.") from None
+    return [Adjustment(*setting, source=source) for setting in settings if setting[1] is not None]
+
+
+def _points(text: str) -> float:
+    if not re.fullmatch(r"(\d*+[.,])?\d++([eE][-+]?\d\d?)?", text):
+        raise ValueError(f"points is {quoted([text])}. Write a number from 0 to what it is worth")
+    return float(text.replace(",", "."))
+
+
+def _due(text: str, column: _Readings) -> str:
+    return read_due(_year_first(text, column)).isoformat()
 
 
 def _year_first(text: str, column: _Readings) -> str:
     """Spreadsheets respell dates as they please."""
-    times = {reading.get(text) for reading in column or read_times([text])}
+    readings = column or read_times([text])
+    # Where nothing shows otherwise, the table's format has a date with dots day first.
+    times = {each.get(text) for each in (readings[-1:] if re.search(r"\d\.\d", text) else readings)}
     if len(times) > 1:
         raise ValueError(f"{text!r} could be day first or month first. Write it like 5 March 2027")
     if not (time := times.pop()) or time.tzinfo or ZONE_NAME.search(text):
@@ -140,18 +130,5 @@ def _year_first(text: str, column: _Readings) -> str:
     return f"{time:%Y-%m-%d}" if f"{time:%H%M}" == "0000" else f"{time:%Y-%m-%d %H:%M}"
 
 
-def adjustments_text(adjustments: Adjustments) -> str:
-    rows = (
-        [
-            row.student,
-            row.part,
-            "" if row.points is None else format_datum(row.points),
-            row.answer,
-            {True: "yes", False: "no", None: ""}[row.excused],
-            f"{row.due:%Y-%m-%d %H:%M}" if row.due else "",
-            row.data,
-            row.comment,
-        ]
-        for row in adjustments
-    )
-    return csv_text(COLUMNS, rows)
+def adjustments_text(rows: Iterable[Mapping[str, str]]) -> str:
+    return csv_text(COLUMNS, ([row.get(name, "") for name in COLUMNS] for row in rows))

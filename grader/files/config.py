@@ -32,11 +32,16 @@ class FileBank:
             if path.suffix.lower() in (".yaml", ".yml")
         }
 
+    def own(self, kind: str) -> dict[str, Path]:
+        """Those that the instructor wrote."""
+        return {
+            n: path for n, path in self.files(kind).items() if not path.is_relative_to(PROBLEMS)
+        }
+
     @cached_property
     def topics(self) -> dict[str, Topic]:
         """The instructor's come last, so that their parts replace the bundled ones."""
-        files = self.files("topics")
-        own = {name: path for name, path in files.items() if not path.is_relative_to(PROBLEMS)}
+        files, own = self.files("topics"), self.own("topics")
         topics = {name: _bundled_topic(path) for name, path in files.items() if name not in own}
         messages, homes = [], dict[tuple[str, str], Path]()
         for name, path in own.items():
@@ -111,12 +116,22 @@ def load(config: str | Path = "config.yaml") -> Assignment:
     raise GraderError(report(messages))
 
 
+def _own_files(assignment: Assignment) -> list[Path]:
+    bank = FileBank(assignment.path.parent)
+    return [path for kind in ("topics", "scenarios") for path in bank.own(kind).values()]
+
+
+def files_of(assignment: Assignment) -> list[Path]:
+    """All that loading it reads: the config, data files, and the instructor's own bank."""
+    tables = {problem.settings.data for problem in assignment.problems} - {"", "published"}
+    data = (assignment.path.parent / name for name in sorted(tables))
+    return [assignment.path, *data, *_own_files(assignment)]
+
+
 def locate(assignment: Assignment, text: str) -> str:
     """The file and line of the config's, or the instructor's own bank's, most similar value."""
-    bank = FileBank(assignment.path.parent)
-    own = [path for kind in ("topics", "scenarios") for path in bank.files(kind).values()]
     places: dict[str, str] = {}
-    for path in [*(path for path in own if not path.is_relative_to(PROBLEMS)), assignment.path]:
+    for path in [*_own_files(assignment), assignment.path]:
         with suppress(GraderError):
             file = YamlFile(path)
             places |= {value: file.where(place) for value, place in file.texts().items()}

@@ -1,5 +1,6 @@
 """Writing that either happens whole or leaves everything as it was."""
 
+import filecmp
 import json
 import os
 import secrets
@@ -9,14 +10,17 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from grader.errors import GraderError
 
+BYTE_ORDER_MARK = "\ufeff"
+"""Word and Excel read UTF-8 only after one."""
 _STAGING = ".grader-unfinished-"
 _PLAN = "moves.json"
 _LONGEST_SWAP = 2
 _MARKER = ".grader-output"
-"""Lists the paths beside it that this program writes."""
+"""Lists the files under its folder that this program wrote."""
 
 
 class Stage:
@@ -24,30 +28,50 @@ class Stage:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.names: set[str] = set()
         self._made: set[str] = set()
 
     def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
         """`name` has forward slashes. Text is written as UTF-8, with its line ends as they are."""
+        # A plain string, because building a Path costs as much as writing a small file.
+        with open(self._place(name), "wb") as file:  # noqa: PTH123
+            for piece in [content] if isinstance(content, str | bytes) else content:
+                file.write(piece if isinstance(piece, bytes) else piece.encode(errors="replace"))
+        self.names.add(name)
+
+    def write_table(self, name: str, content: str | Iterable[str]) -> None:
+        """CSV for a spreadsheet."""
+        pieces = [content] if isinstance(content, str) else list(content)
+        self.write(name, [BYTE_ORDER_MARK * (not all(map(str.isascii, pieces))), *pieces])
+
+    def keep(self, name: str, file: Path) -> None:
+        """A file of somebody else's, which goes where it was."""
+        shutil.copy2(file, self._place(name), follow_symlinks=False)
+        self.names.discard(name)
+
+    def _place(self, name: str) -> str:
         parent = name.rpartition("/")[0]
         if parent not in self._made:
             (self.folder / parent).mkdir(parents=True, exist_ok=True)
             self._made.add(parent)
-        # A plain string, because building a Path costs as much as writing a small file.
-        with open(f"{self.folder}/{name}", "wb") as file:  # noqa: PTH123
-            for piece in [content] if isinstance(content, str | bytes) else content:
-                file.write(piece if isinstance(piece, bytes) else piece.encode(errors="replace"))
+        return f"{self.folder}/{name}"
 
 
 @contextmanager
 def replacing(out: Path, owned: Sequence[str]) -> Iterator[Stage]:
-    """On success, each `owned` file or folder under `out` is what was staged, or is gone."""
+    """On success, this program's files at or under each `owned` path are what was staged.
+
+    Other people's files there stay as they are.
+    """
     undo_killed_swap(out)
     try:
-        _claim(out, owned)
+        out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=_STAGING, dir=out) as scratch:
             stage = Stage(Path(scratch, "new"))
             yield stage
-            _swap(out, owned, stage.folder, Path(scratch))
+            written = _keep_others_files(out, owned, stage)
+            stage.write(_MARKER, "".join(f"{name}\n" for name in sorted(written | stage.names)))
+            _swap(out, [*owned, _MARKER], stage.folder, Path(scratch))
     except OSError as error:
         raise _cannot_write(out, error) from None
     # What a killed run left behind. A recent one may belong to a run that is still going.
@@ -57,21 +81,35 @@ def replacing(out: Path, owned: Sequence[str]) -> Iterator[Stage]:
                 shutil.rmtree(leftover)
 
 
-def _claim(out: Path, owned: Sequence[str]) -> None:
-    """Folders are replaced whole, so they must never be ones that somebody else made."""
+def written_in(out: Path) -> set[str]:
     marker = out / _MARKER
-    claimed = marker.read_text(encoding="utf-8").splitlines() if marker.exists() else []
-    new = [name for name in owned if name not in claimed]
-    for name in new:
-        if (out / name).is_dir() and any((out / name).iterdir()):
-            raise GraderError(
-                f"{out / name} was not written by grader, and would be replaced. "
-                "Move it, or choose another folder with --out."
-            )
-    if new:
-        out.mkdir(parents=True, exist_ok=True)
-        with marker.open("a", encoding="utf-8") as file:
-            file.writelines(f"{name}\n" for name in new)
+    return set(marker.read_text(encoding="utf-8").splitlines() if marker.exists() else ())
+
+
+def _keep_others_files(out: Path, owned: Sequence[str], stage: Stage) -> set[str]:
+    """Returns this program's files that lie elsewhere in `out`."""
+    written, shared = written_in(out), set()
+    for top in owned:
+        for name in (name for name in _files_at(out, top) if name not in written):
+            if name not in stage.names:
+                stage.keep(name, out / name)
+                shared.add(top)
+            # Release 0.3.0 listed whole folders.
+            elif top not in written and not filecmp.cmp(out / name, stage.folder / name, False):
+                raise GraderError(
+                    f"{out / name} was not written by grader, and would be replaced. "
+                    "Move it, or choose another folder with --out."
+                )
+    folders = tuple(f"{top}/" for top in owned)
+    return {name for name in written if name in shared or not f"{name}/".startswith(folders)}
+
+
+def _files_at(out: Path, top: str) -> Iterator[str]:
+    if (out / top).is_file():
+        yield top
+        return
+    for folder, _, names in (out / top).walk():
+        yield from map(f"{folder.relative_to(out).as_posix()}/".__add__, names)
 
 
 def _swap(out: Path, owned: Sequence[str], new: Path, scratch: Path) -> None:
@@ -107,15 +145,31 @@ def _undo(out: Path, plan: Path) -> None:
     plan.unlink()
 
 
+def remove_written(out: Path, starts: Sequence[str]) -> None:
+    """Those of this program's files in `out` whose paths begin so."""
+    for name in (name for name in written_in(out) if name.startswith(tuple(starts))):
+        with suppress(OSError):
+            (out / name).unlink()
+            (out / name).parent.rmdir()
+    if kept := [name for name in sorted(written_in(out)) if not name.startswith(tuple(starts))]:
+        write_durably(out / _MARKER, "".join(f"{name}\n" for name in kept))
+
+
 def write_durably(path: Path, content: str | bytes, *, private: bool = False) -> None:
-    """Replace one file, such that a crash or a power cut leaves the old one or the new."""
+    with durably(path, private=private) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def durably(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Replaces one file, such that a crash or a power cut leaves the old one or the new."""
     temporary = path.with_name(f"{_STAGING}{secrets.token_hex(8)}")
     try:
         temporary.touch(0o600 if private else 0o666)
         with temporary.open("wb") as file:
             with suppress(OSError):
                 shutil.copymode(path, temporary)
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)

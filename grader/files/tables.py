@@ -13,6 +13,7 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.files.extents import MAX_CELLS
 from grader.files.html_tables import is_web_page, page_rows
+from grader.files.output import BYTE_ORDER_MARK
 from grader.files.uploads import Upload
 from grader.files.workbooks import is_workbook, read_sheets
 
@@ -235,6 +236,10 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
             line = ",".join(map(_inert, row))
         lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def for_office(table: str) -> str:
+    return table if table.isascii() else BYTE_ORDER_MARK + table
 
 
 def _inert(cell: str) -> str:

@@ -54,3 +54,10 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     if offset is not None:
         return timezone(timedelta(seconds=offset))
     return timezone(timedelta(hours=_ZONE_HOURS[name])) if name in _ZONE_HOURS else None
+
+
+def settled_times(texts: Iterable[str], now: datetime) -> list[dict[str, datetime]]:
+    """As `read_times`, less a way that alone has work handed in after `now`."""
+    readings, latest = read_times(texts), now.date() + timedelta(days=1)
+    past = [times for times in readings if all(time.date() <= latest for time in times.values())]
+    return past or readings

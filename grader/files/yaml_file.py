@@ -1,6 +1,6 @@
 """A YAML file checked against a model, with errors that give the line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 from operator import getitem
@@ -123,6 +123,17 @@ class YamlFile:
                 values[name] = self._plain(value, (*place, name))
         # An unknown key stays even when empty: it may be the tail of a value cut at a comma.
         return {k: v for k, v in values.items() if v is not None or not k.isidentifier()}
+
+
+def with_values(path: Path, values: Mapping[tuple[str, ...], str]) -> str:
+    """A valid file's text with other values at these keys, and its comments as they are."""
+    text = Upload.read(path).text().replace("\N{NO-BREAK SPACE}", " ")
+    for keys, value in values.items():
+        node: Any = yaml.compose(text, yaml.BaseLoader)
+        for key in keys:
+            node = next(child for name, child in node.value if name.value == key)
+        text = text[: node.start_mark.index] + value + text[node.end_mark.index :]
+    return text
 
 
 def report(messages: Iterable[str]) -> str:

@@ -113,4 +113,5 @@ def key(problem: Problem, variants: Variants) -> Walk:
 def option_order(problem: Problem, part: Part, variants: Variants) -> Indices:
     """(holders, options): the index in `part.options` of the option shown as A, B, ..."""
     stream = (variants.seed, problem.assignment_id, problem.id, "options", part.id)
-    return np.argsort(uniforms(stream, variants.seed_keys, len(part.options)), axis=1)
+    shuffled = np.argsort(uniforms(stream, variants.seed_keys, len(part.offered)), axis=1)
+    return np.array(part.offered, dtype=np.intp)[shuffled]

@@ -12,14 +12,12 @@ from grader.assignment.wording import plain_texts
 from grader.documents.prose import check_prose
 from grader.errors import GraderError
 from grader.files.config import locate
-from grader.files.issued import read_record
 from grader.generation.candidates import candidates, faults
 from grader.generation.draw import draw_variants
 from grader.generation.screen import screen_for
+from grader.generation.unseen import unseen_mistakes
 from grader.generation.variants import Variants, givens, key, option_order
-from grader.jobs.generate import unseen_mistakes
-from grader.jobs.issue import read_issued
-from grader.lms.roster import read_roster
+from grader.jobs.check_files import check_files
 from grader.marking.answers import options_in, shown_options
 from grader.marking.mark import mark_sheets
 from grader.marking.marks import CORRECT, FOLLOW_THROUGH, ProblemMarks, key_texts
@@ -59,7 +57,7 @@ class Checked:
 
 def check(assignment: Assignment, variants: int = 300) -> Checked:
     checked = Checked(errors=list(dict.fromkeys(_prose_errors(assignment))))
-    _check_files(assignment, checked)
+    check_files(assignment, checked.warnings, checked.errors)
     for problem in assignment.problems:
         count = min(variants, max(30, _MOST_CELLS // problem.recipe.n))
         try:
@@ -91,27 +89,6 @@ def _prose_errors(assignment: Assignment) -> Iterator[str]:
                 check_prose(problem, text)
             except GraderError as error:
                 yield f"{locate(assignment, written)}: {error}"
-
-
-def _check_files(assignment: Assignment, checked: Checked) -> None:
-    try:
-        checked.warnings += read_roster(assignment.roster_path).notes
-    except GraderError as error:
-        (checked.errors if assignment.roster_path.exists() else checked.warnings).append(str(error))
-    try:
-        record = read_record(assignment)
-        out = tuple(problem for problem in assignment.problems if record.variants.get(problem.id))
-        issued, changes = read_issued(replace(assignment, problems=out), record)
-    except GraderError as error:
-        checked.errors.append(str(error))
-        return
-    checked.warnings += changes
-    for problem in out if not changes else ():
-        checked.warnings += [
-            f"In {has_it.sum()} of the variants already issued for problem '{problem.id}', {reason}"
-            for reason, has_it in faults(problem, issued[problem.id]).items()
-            if has_it.any()
-        ]
 
 
 def _try(assignment: Assignment, problem: Problem, count: int, checked: Checked) -> Trial:

@@ -1,20 +1,30 @@
 """Packs the handouts or the feedback pages so that each student gets only their own."""
 
-import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from grader.assignment.model import Assignment
+from grader.assignment.students import Student
 from grader.errors import GraderError
-from grader.files.output import replacing, write_durably
+from grader.files.output import replacing, written_in
 from grader.files.tables import quoted
-from grader.lms.delivery import for_office, mail_merge, moodle_folders, moodle_zip, private_address
-from grader.lms.roster import Roster, read_roster
+from grader.jobs.generate import generate, last_formats
+from grader.jobs.grade import grade
+from grader.jobs.offering import offer, stored_assignment
+from grader.jobs.opening import opened
+from grader.lms.delivery import mail_merge, moodle_folders, moodle_zip, private_address
+from grader.lms.roster import read_roster
+from grader.record.database import writing
+from grader.record.models.course import Enrolment
+from grader.record.models.site import secret
+from grader.review.summary import change_lines
 
 type Kind = Literal["handouts", "feedback"]
-_SECRET_BYTES = 32
+_MOST_CHANGES = 12
 
 
 @dataclass(frozen=True)
@@ -25,27 +35,32 @@ class Delivered:
     warnings: list[str]
 
 
+class _Parcel(NamedTuple):
+    files: list[Path]
+    """The page to open is first."""
+    address: str
+
+
 def deliver_to_moodle(
     assignment: Assignment, kind: Kind, worksheet: str | Path, out: str | Path | None = None
 ) -> Delivered:
     """A zip for the Moodle assignment whose grading worksheet is given."""
-    folder, roster = Path(out or assignment.default_out), read_roster(assignment.roster_path)
-    files = _own_files(folder, kind, roster)
-    folders = moodle_folders(read_roster(Path(worksheet)), roster)
-    absent = [s.id for s in roster.students if s.key in files and s.key not in folders]
-    if len(absent) == len(files):
-        raise GraderError(
-            f"Nobody in {worksheet} matches a student who has {kind}. The roster needs the e-mail "
-            "addresses that Moodle has."
-        )
-    name = f"deliver/moodle-{kind}.zip"
-    with replacing(folder, [name]) as stage:
-        stage.write(name, moodle_zip(folders, files))
-    return Delivered(
-        {folder / name: "for 'Upload multiple feedback files in a zip', in that assignment only"},
-        len(files) - len(absent),
-        [f"Not found in the worksheet, so left out: {quoted(absent, 200)}."] if absent else [],
-    )
+    folder, sheet = Path(out or assignment.default_out), read_roster(Path(worksheet))
+    with _parcels(assignment, kind, folder) as (parcels, warnings):
+        folders = moodle_folders(sheet, list(parcels))
+        absent = [student.id for student in parcels if student.key not in folders]
+        if len(absent) == len(parcels):
+            raise GraderError(
+                f"Nobody in {worksheet} matches a student who has {kind}. The roster needs the "
+                "e-mail addresses that Moodle has."
+            )
+        name = f"deliver/moodle-{kind}.zip"
+        with replacing(folder, [name]) as stage:
+            stage.write(name, moodle_zip(folders, {s.key: own.files for s, own in parcels.items()}))
+    if absent:
+        warnings.append(f"Not found in the worksheet, so left out: {quoted(absent, 200)}.")
+    purpose = "for 'Upload multiple feedback files in a zip', in that assignment only"
+    return Delivered({folder / name: purpose}, len(parcels) - len(absent), warnings)
 
 
 def deliver_by_link(
@@ -57,50 +72,65 @@ def deliver_by_link(
             f"'{base_url}' is not a web address. Give the one at which the folder will be, "
             "such as https://example.edu/stats."
         )
-    folder, roster = Path(out or assignment.default_out), read_roster(assignment.roster_path)
-    files, secret = _own_files(folder, kind, roster), _secret(assignment)
+    folder = Path(out or assignment.default_out)
     site, table, people = f"deliver/{kind}", f"deliver/{kind}-links.csv", {}
-    with replacing(folder, [site, table]) as stage:
+    with (
+        _parcels(assignment, kind, folder) as (parcels, warnings),
+        replacing(folder, [site, table]) as stage,
+    ):
         # Without an index page, many servers list a folder, and with it everyone's address.
         stage.write(f"{site}/index.html", "<!DOCTYPE html><title>Private</title>Use your own link.")
-        for student in (student for student in roster.students if student.key in files):
-            address = private_address(secret, f"{assignment.id}/{kind}", student)
-            names = [p.name if kind == "handouts" else "feedback.html" for p in files[student.key]]
-            for name, path in zip(names, files[student.key], strict=True):
+        for student, (paths, address) in parcels.items():
+            names = [path.name if kind == "handouts" else "feedback.html" for path in paths]
+            for name, path in zip(names, paths, strict=True):
                 stage.write(f"{site}/{address}/{name}", path.read_bytes())
             people[f"{base_url.rstrip('/')}/{address}/{names[0]}"] = student
-        stage.write(table, for_office(mail_merge(people)))
+        stage.write(table, mail_merge(people))
     purposes = {
         folder / site: f"put what is in it at {base_url}",
         folder / table: "for a mail merge; keep it private",
     }
-    no_email = [student.id for student in people.values() if not student.email]
-    warnings = [f"The roster has no e-mail address for {quoted(no_email)}."] if no_email else []
+    if no_email := [student.id for student in people.values() if not student.email]:
+        warnings.append(f"The roster has no e-mail address for {quoted(no_email)}.")
     return Delivered(purposes, len(people), warnings)
 
 
-def _own_files(folder: Path, kind: Kind, roster: Roster) -> dict[str, list[Path]]:
-    """By `Student.key`, with the page to open first."""
-    files = {}
-    for student in roster.students:
+@contextmanager
+def _parcels(
+    assignment: Assignment, kind: Kind, folder: Path
+) -> Iterator[tuple[dict[Student, _Parcel], list[str]]]:
+    """The pages are written afresh first, so that none is stale. Also gives warnings."""
+    with opened([assignment], out=folder) as home:
         if kind == "handouts":
-            paths = sorted((folder / "students" / student.file_name).glob("[!.]*"))
-            paths.sort(key=lambda path: path.name not in ("handout.html", "handout.pdf"))
+            warnings = generate(assignment, folder, formats=last_formats(folder)).warnings
         else:
-            paths = [folder / "feedback" / f"{student.file_name}.html"]
-        if paths := [path for path in paths if path.is_file()]:
-            files[student.key] = paths
-    if not files:
-        command = "generate" if kind == "handouts" else "grade"
-        raise GraderError(f"{folder} has no {kind} yet. Run `grader {command}` first.")
-    return files
+            changes = grade(assignment, (), folder).changes
+            warnings = ["\n".join(change_lines(changes, _MOST_CHANGES))] if changes else []
+        with writing():
+            offering = offer(assignment, home, stored_assignment(assignment, home))
+            members, key = offering.members(), secret(f"pages {offering.key}").encode()
+        page_keys = dict(
+            Enrolment.objects.filter(assignment=offering.pk).values_list("pk", "page_key")
+        )
+        pages, parcels = _pages(folder, kind), {}
+        for member in members:
+            if paths := pages.get(member.student.file_name):
+                address = private_address(
+                    key, f"{offering.key}/{kind}", page_keys[member.enrolment]
+                )
+                parcels[member.student] = _Parcel(paths, address)
+        if not parcels:
+            raise GraderError(f"No student has any {kind} yet.")
+        yield parcels, warnings
 
 
-def _secret(assignment: Assignment) -> bytes:
-    """Random, since the seed may be known. It is kept so that links go on working."""
-    path = assignment.path.with_name(f"{assignment.id}.links.key")
-    if not path.exists():
-        write_durably(path, secrets.token_hex(_SECRET_BYTES), private=True)
-    if len(secret := path.read_bytes().strip()) != 2 * _SECRET_BYTES:
-        raise GraderError(f"{path} is damaged. Restore it, or delete it and send out new links.")
-    return secret
+def _pages(folder: Path, kind: Kind) -> dict[str, list[Path]]:
+    """By `Student.file_name`. The instructor's own files among them are for nobody else."""
+    pages: dict[str, list[Path]] = {}
+    for name in sorted(written_in(folder), key=lambda n: ("/handout." not in n, n)):
+        match name.split("/"), kind:
+            case (["students", student, _], "handouts"):
+                pages.setdefault(student, []).append(folder / name)
+            case (["feedback", page], "feedback"):
+                pages[page.removesuffix(".html")] = [folder / name]
+    return pages

@@ -1,25 +1,25 @@
 """The whole job, on the bundled assignment and a simulated class."""
 
+import shutil
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
 
-from grader.assignment.adjustments import Adjustment
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.students import Student
 from grader.bundle import BUNDLE
 from grader.errors import GraderError
-from grader.files.adjustments import adjustments_path, adjustments_text, minimums_path
+from grader.files.adjustments import adjustments_path, adjustments_text
 from grader.files.config import load
-from grader.files.issued import record_path
-from grader.files.output import replacing, write_durably
+from grader.files.output import write_durably
 from grader.files.tables import csv_text
 from grader.generation.variants import Variants, givens
 from grader.jobs.generate import Generated, generate
 from grader.jobs.grade import Graded, grade
-from grader.jobs.kept import FOLDER
+from grader.jobs.upgrade import stores
+from grader.record.folder import RecordFolder
 from grader.statistics import paths
 from grader.statistics.numbers import magnitude
 from grader.statistics.walk import Walk
@@ -53,27 +53,34 @@ def run_demo(folder: Path) -> Graded:
     """Marks the class, then marks it again after the instructor's adjustments."""
     config = folder / "config.yaml"
     is_demo = config.exists() and config.read_bytes().startswith(_NOTICE.encode())
-    inputs = ["config.yaml", "roster.csv", SUBMISSIONS]
+    inputs = ["config.yaml", "roster.csv", SUBMISSIONS, RecordFolder.NAME]
     if not is_demo and any((folder / name).exists() for name in inputs):
         raise GraderError(f"{folder} holds an assignment of yours. Give the demo another --out.")
     due = datetime.combine(date.today() - timedelta(days=3), time(23, 59))
-    with replacing(folder, [*inputs, FOLDER]) as stage:
-        settings = (BUNDLE / "config.yaml").read_text(encoding="utf-8")
-        stage.write("config.yaml", _NOTICE + settings + _DEADLINE.format(due=due))
-        stage.write("roster.csv", (BUNDLE / "roster.csv").read_bytes())
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = (BUNDLE / "config.yaml").read_text(encoding="utf-8")
+    write_durably(config, _NOTICE + settings + _DEADLINE.format(due=due))
+    write_durably(folder / "roster.csv", (BUNDLE / "roster.csv").read_bytes())
     assignment = load(config)
-    for path in (record_path, adjustments_path, minimums_path):
-        path(assignment).unlink(missing_ok=True)
+    for path in (folder / RecordFolder.NAME, folder / stores.OLD_SITE, folder / stores.OLD_MARKED):
+        shutil.rmtree(path, ignore_errors=True)
+    for path in (adjustments_path(assignment), *stores.old_files(assignment)):
+        path.unlink(missing_ok=True)
     generated = generate(assignment, folder, formats=())
     sheets = _simulated_sheets(assignment, generated)
     write_durably(folder / SUBMISSIONS, _table(generated.students, sheets, due))
     generate(assignment, folder, reissue_students=["s021"])
     grade(assignment, [folder / SUBMISSIONS], folder, feedback=False)
+    comment = "Your working on paper shows the right method."
     adjustments = [
-        Adjustment("s009", "crime.f", 0.5, comment="Your working on paper shows the right method."),
-        Adjustment("s014", "crime.x_mean", answer=sheets[13]["crime.x_mean"].split()[0]),
-        Adjustment("s019", due=due + timedelta(days=1)),
-        Adjustment("s030", excused=True),
+        {"student_id": "s009", "part": "crime.f", "points": "0.5", "comment": comment},
+        {
+            "student_id": "s014",
+            "part": "crime.x_mean",
+            "answer": sheets[13]["crime.x_mean"].split()[0],
+        },
+        {"student_id": "s019", "due": f"{due + timedelta(days=1):%Y-%m-%d %H:%M}"},
+        {"student_id": "s030", "excused": "yes"},
     ]
     write_durably(adjustments_path(assignment), adjustments_text(adjustments))
     return grade(assignment, (), folder)

@@ -9,10 +9,16 @@ from grader.assignment.model import Assignment
 from grader.errors import GraderError, did_you_mean
 from grader.files.output import replacing
 from grader.generation.draw import pool_codes
-from grader.jobs.issue import issuing
+from grader.jobs.backup import keep_daily_backup
+from grader.jobs.issue import check_seed, hand_out_today, issue_pool
+from grader.jobs.offering import stored_assignment
+from grader.jobs.opening import opened
+from grader.jobs.samples import is_real_class
 from grader.lms.exports import FORMATS
 from grader.lms.exports.questions import Files, Pool
 from grader.lms.exports.wording import pool_questions, sheet_questions
+from grader.lms.roster import read_roster
+from grader.record.database import writing
 
 DEFAULT_VARIANTS = 50
 MOST_VARIANTS = 5000
@@ -40,7 +46,7 @@ def export(
     variants: int | None = None,
     answer_sheet: bool = False,
 ) -> Exported:
-    """A pool's variants are stored with the issued data, so that `grade` can mark them again."""
+    """A pool's variants go into the record, so that `grade` can mark them again."""
     if (target := FORMATS.get(system.lower())) is None:
         raise GraderError(
             f"There is no format '{system}'.{did_you_mean(system, FORMATS)} "
@@ -53,19 +59,31 @@ def export(
         if target.pool is None:
             raise GraderError(target.limits)
         _check_size(assignment, variants)
-        codes = {problem.id: pool_codes(problem, variants) for problem in assignment.problems}
-        with issuing(assignment, codes) as issued:
-            pool = [
-                pool_questions(assignment, p, issued[p.id], target) for p in assignment.problems
-            ]
+    with opened([assignment], may_start=True) as home:
+        with writing():
+            stored = stored_assignment(assignment, home, may_start=True)
+            roster = assignment.roster_path
+            if not roster.exists() or is_real_class(read_roster(roster).students):
+                exported.warnings.extend(check_seed(assignment, stored.pk))
+            hand_out_today(assignment, stored.pk)
+            if variants is not None and target.pool:
+                codes = {
+                    problem.id: pool_codes(problem, variants) for problem in assignment.problems
+                }
+                issued = issue_pool(assignment, stored.pk, codes)
+                pool = [
+                    pool_questions(assignment, p, issued[p.id], target) for p in assignment.problems
+                ]
+        if variants is not None and target.pool:
             written = _write(folder, target.pool(assignment, pool))
-        exported.files[written] = f"{variants} variants of each problem, with their keys"
-        exported.advice.append(target.limits)
-        exported.warnings.extend(_wide_ranges(pool))
-    if answer_sheet or variants is None:
-        written = _write(folder, target.answer_sheet(assignment, sheet_questions(assignment)))
-        exported.files[written] = "a text box for each part"
-        exported.advice.append(_SHEET_ADVICE)
+            exported.files[written] = f"{variants} variants of each problem, with their keys"
+            exported.advice.append(target.limits)
+            exported.warnings.extend(_wide_ranges(pool))
+        if answer_sheet or variants is None:
+            written = _write(folder, target.answer_sheet(assignment, sheet_questions(assignment)))
+            exported.files[written] = "a text box for each part"
+            exported.advice.append(_SHEET_ADVICE)
+        exported.warnings.extend(keep_daily_backup(home))
     return exported
 
 

@@ -1,5 +1,6 @@
 """Issues a variant to each student on the roster, and writes the handouts and the key."""
 
+import codecs
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,18 +10,21 @@ from pathlib import Path
 import numpy as np
 
 from grader.assignment.model import Assignment
-from grader.assignment.students import Student, normalise_id
-from grader.errors import GraderError, did_you_mean
-from grader.files.issued import read_record
+from grader.assignment.students import Student
+from grader.errors import GraderError
 from grader.files.output import Stage, replacing
 from grader.files.tables import csv_text, quoted
-from grader.generation.screen import screen_for
+from grader.generation.unseen import unseen_mistakes
 from grader.generation.variants import Issued, key
-from grader.jobs.issue import issuing
-from grader.lms.roster import read_roster
+from grader.gradebook.work import present_data
+from grader.jobs.backup import keep_daily_backup
+from grader.jobs.issue import changed_recipes, issue_to_class
+from grader.jobs.offering import offer, stored_assignment
+from grader.jobs.opening import opened
 from grader.lms.submissions import answer_file
 from grader.marking.marks import full_key_texts
 from grader.progress import Progress, silently
+from grader.record.database import writing
 from grader.statistics.numbers import format_datum
 lazy from grader.documents.handout import data_csv, handout_pages
 lazy from grader.documents.paper import pdf_files
@@ -59,35 +63,50 @@ def generate(
     for name in set(formats).difference(FORMATS):
         raise GraderError(f"There is no format '{name}'. Choose html, pdf, html,pdf or none.")
     folder = Path(out or assignment.default_out)
-    roster = read_roster(assignment.roster_path)
-    students, keys = roster.students, [student.key for student in roster.students]
-    again = [normalise_id(student) for student in reissue_students]
-    for stranger in set(again).difference(keys):
-        raise GraderError(f"'{stranger}' is not on the roster.{did_you_mean(stranger, keys)}")
-    warnings = [*roster.notes]
-    if reissue and not any(map(read_record(assignment).changed_settings, assignment.problems)):
-        warnings.append(
-            "No problem's model has changed, so --reissue left issued data as they are. "
-            "To give everyone new data, change the seed as well."
-        )
-    with replacing(folder, ["students", *(f"instructor/{name}" for name in _WRITTEN)]) as stage:
-        holders = dict.fromkeys((problem.id for problem in assignment.problems), keys)
-        with issuing(assignment, holders, reissue_changed=reissue, reissue=again) as issued:
+    with opened([assignment], may_start=True, out=folder, is_new=reissue) as home:
+        with writing():
+            stored = stored_assignment(assignment, home, may_start=True, is_new=reissue)
+            offering = offer(assignment, home, stored)
+            warnings, state = [*offering.notes], offering.register
+            if reissue and state.draws and not any(changed_recipes(assignment, state)):
+                warnings.append(
+                    "No problem's model has changed, so --reissue left issued data as they are. "
+                    "To give everyone new data, change the seed as well."
+                )
+            again, members = list(map(offering.member, reissue_students)), offering.members()
+            warnings += issue_to_class(
+                assignment, stored.pk, members, reissue_changed=reissue, reissue=again
+            )
+            students = tuple(member.student for member in members)
+            issued = present_data(assignment, offering.works(members))
+            if formats:  # A handout that cannot be made must not leave data issued.
+                next(
+                    handout_pages(
+                        assignment, {p: v.take([0]) for p, v in issued.items()}, students[:1]
+                    )
+                )
+        with replacing(folder, ["students", *(f"instructor/{name}" for name in _WRITTEN)]) as stage:
             _write_instructor_files(stage, assignment, issued, students)
             if formats:
                 _write_student_files(stage, assignment, issued, students, formats, progress)
-        filled = dict(_filled_in(folder))
-        for name, content in filled.items():
-            stage.write(name, content)
+            filled = list(_filled_in(folder))
+            for name in filled:
+                stage.keep(name, folder / name)
+        warnings += keep_daily_backup(home, is_changed=offering.register is not state)
     if "pdf" in formats:
         warnings += _unprintable(students)
     if filled:
         more = f" and {len(filled) - 1} more" * (len(filled) > 1)
         warnings.append(
-            f"Left as it is, because it has been filled in: {folder / next(iter(filled))}{more}. "
+            f"Left as it is, because it has been filled in: {folder / filled[0]}{more}. "
             "For a blank one with today's students and parts, move it away and generate again."
         )
     return Generated(folder, students, issued, warnings, list(unseen_mistakes(assignment)))
+
+
+def last_formats(out: Path) -> set[str]:
+    """A run for a late student must not take away the class's PDFs."""
+    return {"html", "pdf"} if (out / "instructor/handouts.pdf").exists() else {"html"}
 
 
 def _unprintable(students: Sequence[Student]) -> Iterator[str]:
@@ -98,40 +117,25 @@ def _unprintable(students: Sequence[Student]) -> Iterator[str]:
         )
 
 
-def unseen_mistakes(assignment: Assignment) -> Iterator[str]:
-    for problem in assignment.problems:
-        mistakes = problem.graph.mistakes
-        if unseen := screen_for(problem).unseen:
-            listed = "; ".join(
-                f"{mistakes[name].title} (on {share:.0%} of variants)"
-                for name, share in unseen.items()
-            )
-            yield (
-                f"In problem '{problem.id}', some slips change the answers no more than honest "
-                f"rounding does, so they can go unseen and keep their marks: {listed}. Nothing "
-                "needs changing. To catch more, ask for the step itself or use a smaller n."
-            )
-
-
-def _filled_in(folder: Path) -> Iterator[tuple[str, bytes]]:
+def _filled_in(folder: Path) -> Iterator[str]:
     """The blank forms of an earlier run that somebody has since typed in, where they lie."""
     if (folder / ANSWER_TABLE).is_file():
-        content = (folder / ANSWER_TABLE).read_bytes()
+        content = (folder / ANSWER_TABLE).read_bytes().removeprefix(codecs.BOM_UTF8)
         header, *rows = content.splitlines() or [b""]
         empty_cells = b"," * (header.count(b",") - 1)
         # One that a spreadsheet saved in another form counts as filled in.
         if not (header.startswith(b"User ID,Name,") and all(r.endswith(empty_cells) for r in rows)):
-            yield ANSWER_TABLE, content
+            yield ANSWER_TABLE
     for path in sorted(folder.glob("students/*/answers.txt")):
         content = path.read_bytes()
         if _TYPED_ANSWER.search(content) or not content.startswith(b"# "):
-            yield path.relative_to(folder).as_posix(), content
+            yield path.relative_to(folder).as_posix()
 
 
 def _write_instructor_files(
     stage: Stage, assignment: Assignment, issued: Issued, students: Sequence[Student]
 ) -> None:
-    stage.write("instructor/data.csv", _data_csv(issued, students))
+    stage.write_table("instructor/data.csv", _data_csv(issued, students))
     expected = []
     for problem in assignment.problems:
         exact = key(problem, issued[problem.id])
@@ -142,10 +146,12 @@ def _write_instructor_files(
         for student, texts in zip(students, zip(*expected, strict=True), strict=True)
         for box, text in zip(assignment.boxes, texts, strict=True)
     )
-    stage.write("instructor/key.csv", csv_text(["student_id", "problem", "part", "expected"], rows))
+    stage.write_table(
+        "instructor/key.csv", csv_text(["student_id", "problem", "part", "expected"], rows)
+    )
     columns = [box.column for box in assignment.boxes]
     blanks = ([student.id, student.name, *[""] * len(columns)] for student in students)
-    stage.write(ANSWER_TABLE, csv_text(["User ID", "Name", *columns], blanks))
+    stage.write_table(ANSWER_TABLE, csv_text(["User ID", "Name", *columns], blanks))
 
 
 def _data_csv(issued: Issued, students: Sequence[Student]) -> Iterator[str]:

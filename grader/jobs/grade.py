@@ -1,48 +1,42 @@
-"""Marks submissions, and writes the marks, the gradebooks, the feedback and the report."""
+"""Imports files, marks all the work on record, and writes the results out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.assignment.adjustments import MINIMUM, Adjustment
 from grader.assignment.model import Assignment
-from grader.assignment.students import Student, normalise_id
+from grader.assignment.students import Student
 from grader.errors import GraderError
-from grader.files import adjustments as tables
+from grader.files.adjustments import adjustments_path, adjustments_text
 from grader.files.output import Stage, replacing, write_durably
-from grader.generation.variants import Issued
-from grader.jobs import mark_tables
+from grader.gradebook.adjustments import MINIMUM, Adjustment, Kind
+from grader.gradebook.counting import class_results
+from grader.gradebook.marker import Marker
+from grader.gradebook.results import Results
+from grader.gradebook.work import Work
+from grader.jobs import adjusting, imports
+from grader.jobs.authors import this_user
+from grader.jobs.backup import keep_daily_backup
 from grader.jobs.bulk import without_collections
-from grader.jobs.gathering import gather
-from grader.jobs.kept import FOLDER, Kept, ServerWork, read_kept, write_kept
-from grader.jobs.reissues import read_editions
-from grader.jobs.results import class_results, with_minimums
-from grader.lms.roster import Roster, read_roster
+from grader.jobs.issue import changed_recipes
+from grader.jobs.offering import Offering, offer, stored_assignment
+from grader.jobs.opening import opened
+from grader.lms import mark_tables
 from grader.progress import Progress, silently
-from grader.review.changes import Change, Snapshot, changes_between, snapshot
+from grader.record import loading, storing
+from grader.record.database import writing
+from grader.record.models.course import Enrolment
+from grader.review.changes import LEFT, Change, Standing, changes_between, standings
 from grader.review.overview import Review, review_of
-from grader.review.results import Results
-lazy from grader.documents.feedback import feedback_pages
-lazy from grader.documents.remarks import remarks_of
+lazy from grader.documents.remarks import pages_of
 lazy from grader.documents.report import report_page
 
 _TABLES = ("marks.csv", "gradebook.csv", "changes.csv", "report.html")
-_OWNED = ("feedback", "gradebooks", FOLDER, *(f"instructor/{name}" for name in _TABLES))
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A run's results, before anything is written."""
-
-    results: Results
-    roster: Roster
-    kept: Kept
-    """The work as it now stands, with the marks of the last run."""
-    carried_over: list[str]
-    """Where work was taken from that this run did not name."""
-    warnings: list[str]
+OWNED = ("feedback", "gradebooks", *(f"instructor/{name}" for name in _TABLES))
+type Entry = Callable[[Offering], imports.Imported]
+"""What a command puts into the record before the class is marked."""
 
 
 @dataclass(frozen=True)
@@ -52,145 +46,196 @@ class Graded:
     review: Review
     changes: list[Change] | None
     """Since the last run, if there was one."""
-    carried_over: list[str]
+    entered: list[str]
+    """What this run put into the record, in words."""
     warnings: list[str]
 
 
-@without_collections()
 def grade(
     assignment: Assignment,
     files: Sequence[str | Path] = (),
     out: str | Path | None = None,
     *,
     feedback: bool = True,
-    server: ServerWork | None = None,
-    fresh: bool = False,
+    remark: bool = False,
+    never_lower: bool = False,
+    dry_run: bool = False,
+    revision: int | None = None,
+    progress: Progress = silently,
+) -> Graded:
+    """Work that has a judgement on record is not judged again, unless `remark`.
+
+    `revision` says which handout the files answer, where that is in doubt.
+    """
+
+    def enter(offering: Offering) -> imports.Imported:
+        if files:
+            return imports.import_files(offering, list(map(Path, files)), this_user(), revision)
+        return imports.Imported([], [])
+
+    return mark_and_write(
+        assignment,
+        enter,
+        out,
+        feedback=feedback,
+        remark=remark,
+        never_lower=never_lower,
+        dry_run=dry_run,
+        progress=progress,
+    )
+
+
+def withdraw(
+    assignment: Assignment,
+    number: int,
+    out: str | Path | None = None,
+    *,
+    undo: bool = False,
+    is_adjustment: bool = False,
+    dry_run: bool = False,
+) -> Graded:
+    """Takes an import or an adjustment out of the marks, or puts it back."""
+
+    def enter(offering: Offering) -> imports.Imported:
+        if is_adjustment:
+            said = adjusting.withdraw_adjustment(offering, number, this_user(), undo=undo)
+            return imports.Imported([said], [])
+        return imports.withdraw(offering, number, this_user(), undo=undo)
+
+    return mark_and_write(assignment, enter, out, dry_run=dry_run)
+
+
+@without_collections()
+def mark_and_write(
+    assignment: Assignment,
+    enter: Entry,
+    out: str | Path | None,
+    *,
+    feedback: bool = True,
+    remark: bool = False,
     never_lower: bool = False,
     dry_run: bool = False,
     progress: Progress = silently,
 ) -> Graded:
-    """Marks these files along with the work that earlier runs into `out` marked, unless `fresh`.
-
-    The output is replaced whole or not at all.
-    """
+    """The record is locked only to read and to write, so that marking holds up no student."""
     folder = Path(out or assignment.default_out)
-    marked = mark_work(assignment, files, folder, server=server, fresh=fresh, progress=progress)
-    results, before = marked.results, marked.kept.marks
-    minimums = _minimums(before, results) if never_lower and before else []
-    results = with_minimums(results, minimums)
-    review, after = review_of(results), snapshot(results)
-    changes = changes_between(before, after, results) if before else None
-    if not dry_run:
-        with replacing(folder, _OWNED) as stage:
-            write_kept(stage, assignment, marked.kept, after)
-            _write_tables(stage, results, marked.roster, changes)
-            _write_report(stage, review, changes, with_links=feedback)
-            if feedback:
-                _write_feedback(stage, results, progress)
-            _save_adjustments(assignment, minimums)
-    return Graded(folder, results, review, changes, marked.carried_over, marked.warnings)
-
-
-@without_collections()
-def mark_work(
-    assignment: Assignment,
-    files: Sequence[str | Path],
-    out: Path,
-    *,
-    server: ServerWork | None = None,
-    fresh: bool = False,
-    progress: Progress = silently,
-) -> Marked:
-    kept = _afresh(assignment, out) if fresh else read_kept(assignment, out)
-    site = server or kept.server
-    if not (files or server or kept.batches or site.submissions):
-        raise GraderError(
-            f"Nothing has been marked in {out} yet. Name the files of answers, as in "
-            "`grader grade answers.csv`, or add --from-server."
-        )
-    roster = read_roster(assignment.roster_path)
-    students = _everyone(roster.students, site.students)
-    issued, retired, warnings = read_editions(assignment)
-    work = gather(assignment, students, issued, list(map(Path, files)), kept.batches)
-    results = class_results(
-        assignment,
-        students,
-        _with_variants(issued, site.variants),
-        [*site.submissions, *work.submissions],
-        [*tables.read_adjustments(assignment), *site.adjustments],
-        [*retired, *site.retired],
-        progress,
-    )
-    warnings = [*roster.notes, *warnings, *site.notes, *work.notes]
+    with opened([assignment], out=folder) as home:
+        with writing(keep=not dry_run):
+            offering = offer(assignment, home, stored_assignment(assignment, home))
+            entered, warnings = enter(offering)
+            notices = adjusting.enter_table(offering, this_user())
+            works = offering.works()
+            notices += imports.notices_of_strangers(offering, works)
+            if not (
+                imports.imports_of(offering).exists()
+                or any(w.entries or w.adjustments for w in works)
+            ):
+                raise GraderError(
+                    f"Nothing has been handed in for '{assignment.id}' yet. Name the files of "
+                    "answers, as in `grader grade answers.csv`."
+                )
+            marker, pool = (
+                offering.marker(works, progress),
+                list(loading.pool_of(offering.register)),
+            )
+            before = written = storing.last_standings(offering.pk)
+            ids = dict(
+                Enrolment.objects.filter(assignment=offering.pk).values_list("pk", "student_id")
+            )
+            changed = (
+                f"{c} The data as issued were used."
+                for c in changed_recipes(assignment, offering.register)
+            )
+            warnings = [*offering.notes, *changed, *warnings]
+        if remark:
+            before = standings(class_results(marker, works))
+            marker = marker.afresh()
+        results = class_results(marker, works)
+        minimums = dict(_minimums(before, results)) if never_lower else {}
+        if minimums:
+            works = [
+                replace(w, adjustments=[*w.adjustments, minimums[w]]) if w in minimums else w
+                for w in works
+            ]
+            results = class_results(marker, works)
+        results.notices[:0] = notices
+        review, after = review_of(results, pool), standings(results)
+        changes = changes_between(before, after, ids, results)
+        if not dry_run:
+            with replacing(folder, OWNED) as stage:
+                _write(stage, offering, review, changes if before else [], feedback, progress)
+                is_news = _store(marker, minimums, written, after, changes)
+            _start_table(assignment)
+            warnings += keep_daily_backup(home, is_changed=is_news or bool(entered))
     warnings += [*results.notes, *(notice.text for notice in results.notices)]
-    if not (results.students or results.grades):
-        raise GraderError("\n".join(["No submission could be marked.", *warnings[:20]]))
-    carried_over = ["the website"] * bool(site.submissions and not server) + work.carried_over
-    return Marked(results, roster, Kept(work.batches, site, kept.marks), carried_over, warnings)
+    return Graded(folder, results, review, changes if before else None, entered, warnings)
 
 
-def _afresh(assignment: Assignment, out: Path) -> Kept:
-    """No earlier work, but the earlier marks to compare with, if they can be read."""
-    try:
-        return Kept(marks=read_kept(assignment, out).marks)
-    except GraderError:
-        return Kept()
-
-
-def _everyone(roster: Sequence[Student], enrolled: Sequence[Student]) -> list[Student]:
-    listed = {student.key for student in roster} if enrolled else set()
-    return [*roster, *(student for student in enrolled if student.key not in listed)]
-
-
-def _with_variants(issued: Issued, more: Issued) -> Issued:
-    """Where both have a holder, theirs is the one in `more`, which is what the site showed."""
-    return {name: own + more[name] if more.get(name) else own for name, own in issued.items()}
-
-
-def _minimums(before: Snapshot, results: Results) -> list[Adjustment]:
+def _minimums(
+    before: Mapping[int, Standing], results: Results
+) -> Iterator[tuple[Work, Adjustment]]:
     """Where the assignment is now worth less, it is the percentage that is kept."""
-    scale = min(1, results.assignment.max_points / (before.max_points or 1))
-    minimums = []
-    for student in results.roster:
-        had = round((before.standing.get(student.key, [0])[0] or 0) * scale, 4)
-        if had > results.grades.get(student.key, 0) + 1e-4 and not results.ruling(student).is_final:
-            minimums.append(Adjustment(student.id, MINIMUM, had))
-    return minimums
+    for work, (_, points, most) in results.grades.items():
+        then = before.get(work.id, LEFT)
+        floor = Adjustment(
+            Kind.POINTS, then.points or 0, MINIMUM, then.max_points, author=this_user()
+        )
+        if floor.points_out_of(most) > (points or 0) + 1e-6 and not work.ruling.is_final:
+            yield work, floor
 
 
-def _save_adjustments(assignment: Assignment, minimums: list[Adjustment]) -> None:
-    if minimums:
-        path = tables.minimums_path(assignment)
-        rows = [*tables.read_adjustments_in(path, assignment), *minimums]
-        latest = {normalise_id(row.student): row for row in rows}
-        write_durably(path, tables.adjustments_text(list(latest.values())))
-    if not (path := tables.adjustments_path(assignment)).exists():
+def _store(
+    marker: Marker,
+    minimums: Mapping[Work, Adjustment],
+    written: Mapping[int, Standing],
+    after: Mapping[int, Standing],
+    changes: Sequence[Change],
+) -> bool:
+    """Returns whether anything was new."""
+    reasons = {change.enrolment: change.reason for change in changes}
+    moved = [
+        (enrolment, now, reasons.get(enrolment, ""))
+        for enrolment in {**written, **after}
+        if (now := after.get(enrolment, LEFT)) != written.get(enrolment, LEFT)
+    ]
+    with writing():
+        storing.add_marks(marker.new)
+        for work, minimum in minimums.items():
+            storing.add_adjustment(work.id, minimum)
+        storing.add_standings(moved)
+    return bool(moved or marker.new)
+
+
+def _start_table(assignment: Assignment) -> None:
+    if not (path := adjustments_path(assignment)).exists():
         with suppress(GraderError):  # An empty table is only a convenience.
-            write_durably(path, tables.adjustments_text([]))
+            write_durably(path, adjustments_text([]))
 
 
-def _write_tables(
-    stage: Stage, results: Results, roster: Roster, changes: list[Change] | None
+def _write(
+    stage: Stage,
+    offering: Offering,
+    review: Review,
+    changes: Sequence[Change],
+    feedback: bool,
+    progress: Progress,
 ) -> None:
-    stage.write("instructor/marks.csv", mark_tables.marks_csv(results))
-    stage.write("instructor/gradebook.csv", mark_tables.gradebook_csv(results))
-    for name, content in mark_tables.lms_gradebooks(results, roster).items():
+    results, students = review.results, review.results.students
+    stage.write_table("instructor/marks.csv", mark_tables.marks_csv(results))
+    stage.write_table("instructor/gradebook.csv", mark_tables.gradebook_csv(results))
+    for name, content in mark_tables.lms_gradebooks(
+        results, offering.roster, offering.listed
+    ).items():
         stage.write(f"gradebooks/{name}", content)
     if changes:
-        stage.write("instructor/changes.csv", mark_tables.changes_csv(changes))
+        stage.write_table("instructor/changes.csv", mark_tables.changes_csv(changes))
+    with_pages = set(students if feedback else ())
 
-
-def _write_report(
-    stage: Stage, review: Review, changes: list[Change] | None, *, with_links: bool
-) -> None:
     def link(student: Student) -> str:
-        return f"../feedback/{quote(student.file_name)}.html" if with_links else ""
+        return f"../feedback/{quote(student.file_name)}.html" if student in with_pages else ""
 
-    stage.write("instructor/report.html", report_page(review, link, changes or ()))
-
-
-def _write_feedback(stage: Stage, results: Results, progress: Progress) -> None:
-    students, remarks = results.students, remarks_of(results)
-    pages = feedback_pages(results.assignment, results.marks, students, remarks=remarks)
-    for student, page in zip(students, progress(pages, len(students), "Feedback"), strict=True):
-        stage.write(f"feedback/{student.file_name}.html", page)
+    stage.write("instructor/report.html", report_page(review, link, changes))
+    if feedback:
+        pages = progress(pages_of(results), len(students), "Feedback")
+        for student, page in zip(students, pages, strict=True):
+            stage.write(f"feedback/{student.file_name}.html", page)

@@ -7,21 +7,22 @@ from pathlib import Path
 from grader.bundle import BUNDLE, PROBLEMS
 from grader.errors import GraderError
 from grader.files.output import write_durably
+from grader.jobs.samples import SAMPLE_ROSTER
 
-_SAMPLE_ROSTER = "student_id,name,email\n" + "".join(
-    f"s00{number},Sample Student {number},s00{number}@example.edu\n" for number in (1, 2, 3)
-)
 _PRIVATE = (
-    "roster.csv",
+    "*.csv",
+    "*.tsv",
+    "*.xlsx",
+    "*.xls",
+    "*.ods",
+    "*.zip",
+    "*.adjustments.*",
     "out/",
-    "*.issued.jsonl",
-    "*.adjustments.csv",
-    "*.minimums.csv",
-    "*.links.key",
-    ".*.lock",
+    "course-record/",
 )
 _WHY_IGNORED = """\
-# Students' details, their data and secrets stay out of git. Back them up some other way.
+# Rosters, answers, links and the record stay out of git: `grader backup` saves them.
+# Any table may hold those, so add a file of real data by name: `git add -f points.csv`.
 # The seed in config.yaml gives everyone's data, so keep the repository itself private.
 """
 
@@ -35,16 +36,19 @@ def start_assignment(folder: Path, example: str | None = None) -> Path:
     if config.exists():
         raise GraderError(f"{config} exists already. Choose another folder.")
     text = (examples[example] if example else BUNDLE / "config.yaml").read_text(encoding="utf-8")
-    seed = 10**17 + secrets.randbelow(9 * 10**17)
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / "roster.csv").exists():
-        write_durably(folder / "roster.csv", _SAMPLE_ROSTER)
-    _ignore_private_files(folder / ".gitignore")
-    write_durably(config, re.sub(r"(?m)^seed: \S+ {0,15}", f"seed: {seed} ", text, count=1))
+        write_durably(folder / "roster.csv", SAMPLE_ROSTER)
+    ignore_private_files(folder / ".gitignore")
+    write_durably(config, re.sub(r"(?m)^seed: \S+ {0,15}", f"seed: {new_seed()} ", text, count=1))
     return config
 
 
-def _ignore_private_files(path: Path) -> None:
+def new_seed() -> str:
+    return str(10**17 + secrets.randbelow(9 * 10**17))
+
+
+def ignore_private_files(path: Path) -> None:
     earlier = path.read_bytes() if path.exists() else b""
     if missing := [name for name in _PRIVATE if name.encode() not in earlier.splitlines()]:
         added = _WHY_IGNORED + "".join(f"{name}\n" for name in missing)

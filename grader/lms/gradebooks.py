@@ -30,7 +30,8 @@ class _Book:
 
     def existing_column(self, pattern: str) -> re.Match[str] | None:
         """The roster's own column for this assignment, where the roster is a gradebook export."""
-        matches = (re.fullmatch(pattern, heading) for heading in self.roster.table.header)
+        headings = (heading for heading in self.roster.table.header if len(heading) <= 500)
+        matches = (re.fullmatch(pattern, heading) for heading in headings)
         title = heading_key(self.title)
         return next((m for m in matches if m and heading_key(m["title"]) == title), None)
 

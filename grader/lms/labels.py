@@ -15,9 +15,9 @@ IGNORE = "ignore"
 STUDENT_ID = "student_id"
 """Likewise for a heading under which students typed their ids."""
 
-_STAMP = re.compile(r"\[Assignment\s+([^\],]+)(?:,\s+variant\s+([\w-]+))?\]", re.IGNORECASE)
+_STAMP = re.compile(r"\[Assignment\s++([^\[\],]++)(?:,\s+variant\s+([\w-]+))?\]", re.IGNORECASE)
 _OPTION = re.compile(r"(?:^|[;,]\s*)\(([A-Z])\)\s")
-_COLUMN = r"(?![-\d.]+\])[\w-]+\.[\w-]+"
+_COLUMN = r"(?<![\w-])(?![-\d.]{1,200}\])[\w-]++\.[\w-]+"
 _NUMBERED = re.compile(r"(?:q|question)[\s._#]*0*(\d{1,4})(?![\w]|\.\d)|(\d{1,4})$", re.IGNORECASE)
 
 
@@ -58,14 +58,15 @@ class Labels:
 
     def __init__(
         self,
-        assignment_id: str,
+        assignment_ids: Sequence[str],
         boxes: Sequence[Box],
         columns: Mapping[str, str],
         *,
         has_pool: bool,
     ):
         self.has_pool = has_pool
-        self.assignment_id = assignment_id
+        self._assignment_keys = set(map(heading_key, assignment_ids))
+        self.assignment_id = assignment_ids[-1]
         self.boxes = boxes
         self._columns = {box.column.casefold(): index for index, box in enumerate(boxes)}
         self._problems = {box.problem.casefold() for box in boxes}
@@ -101,7 +102,7 @@ class Labels:
         return stamp(self.assignment_id, question.variant_code) + tag(self.boxes[position])
 
     def check_assignment(self, name: str) -> None:
-        if heading_key(name) != heading_key(self.assignment_id):
+        if heading_key(name) not in self._assignment_keys:
             raise OtherAssignmentError(
                 f"it belongs to the assignment {name!r}, not {self.assignment_id!r}."
             )

@@ -9,11 +9,8 @@ from grader.assignment.model import Part
 from grader.assignment.wording import plain_texts
 from grader.generation.variants import givens
 from grader.marking import marks as verdicts
-from grader.marking.marks import VERDICTS, ProblemMarks
-from grader.plurals import count_of
+from grader.marking.marks import ProblemMarks
 from grader.review.overview import shortened
-from grader.review.results import Results
-from grader.review.wording import standing_lines
 from grader.statistics import paths
 from grader.statistics.arrays import Array
 from grader.statistics.formula import Formula
@@ -41,34 +38,8 @@ class _Replay(Walk):
         return found[..., path % found.shape[-2], 0], used[..., path % used.shape[-2], 0]
 
 
-def explanation(results: Results, sheet: int) -> Iterator[str]:
-    """Lines of plain text."""
-    student, work = results.students[sheet], results.submissions[sheet]
-    ruling, row = results.ruling(student), 0
-    yield f"{student.id} {student.name}".strip()
-    yield f"From {work.source}" + f", handed in {work.submitted}" * bool(work.submitted)
-    yield from (notice.text for notice in results.notices if notice.student == student)
-    for marks in results.marks.problems:
-        replay = _Replay(marks, sheet)
-        for at, part in enumerate(marks.problem.parts):
-            verdict = VERDICTS[marks.verdicts[at, sheet]].replace("_", "-")
-            points = f"{results.points[row, sheet]:g} of {count_of(part.points, 'point')}"
-            yield ""
-            yield f"{part.box.number}. {part.box.column}: {verdict}, {points}"
-            lines = list(_reasons(marks, at, replay))
-            if (column := part.box.column) in ruling.answers:
-                lines.insert(0, f"You corrected the answer, from “{shortened(work.answers[row])}”.")
-            if not np.isnan(results.manual[row, sheet]):
-                lines.append(f"You set the points. Marking gave {results.automatic[row, sheet]:g}.")
-            if column in ruling.comments:
-                lines.append(f"Your comment: {ruling.comments[column]}")
-            yield from (f"    {line}" for line in lines)
-            row += 1
-    yield ""
-    yield from (f"Their page says: {line}" for line in standing_lines(results, sheet))
-    total = results.grades.get(student.key)
-    most = count_of(results.assignment.max_points, "point")
-    yield "No mark is recorded." if total is None else f"Total: {total:g} of {most}."
+def reasons(marks: ProblemMarks, at: int, sheet: int) -> Iterator[str]:
+    return _reasons(marks, at, _Replay(marks, sheet))
 
 
 def _reasons(marks: ProblemMarks, at: int, replay: _Replay) -> Iterator[str]:

@@ -4,50 +4,44 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from grader.assignment.students import Student
-from grader.plurals import count_of
+from grader.gradebook.notices import Topic
+from grader.gradebook.results import Status
+from grader.plurals import count_of, some_of
 from grader.review.changes import Change
-from grader.review.overview import Review, describe_holder
-from grader.review.results import Topic
+from grader.review.overview import Review
 from grader.review.wording import chance_text
 
 _TOP_MISTAKES = 3
 
 
-def class_lines(review: Review, carried_over: Sequence[str], most: int) -> Iterator[str]:
-    results = review.results
-    mean = f" Mean {fmean(results.grades.values()):.1f}" if results.grades else ""
-    scale = f" of {results.assignment.max_points:g} points." * bool(mean)
-    everyone = count_of(len(results.roster), "student")
-    yield f"Marked {len(results.grades):,} of {everyone}.{mean}{scale}"
-    if carried_over:
-        yield f"This includes work that an earlier run marked, from {', '.join(carried_over)}."
-    late = zip(results.students, results.days_late, strict=True)
-    reissued = {holder for old in results.retired for holder in old.variants.holders}
+def class_lines(review: Review, most: int) -> Iterator[str]:
+    results, scores = review.results, review.results.scores
+    mean = (
+        f" Mean {fmean(scores):.1f} of {results.assignment.max_points:g} points." if scores else ""
+    )
+    yield f"Marked {len(scores):,} of {count_of(len(results.works), 'student')}.{mean}"
+    sheets = (sheet for group in results.groups for sheet in group.sheets)
     groups = {
-        "Not handed in": results.missing,
-        "Handed in but not marked": [
-            results.by_key[key] for key in sorted(results.held - results.grades.keys())
-        ],
-        "Late": [student for student, days in late if days],
-        "Given new data": [results.by_key[key] for key in sorted(reissued & results.by_key.keys())],
+        "Not handed in": results.having(Status.MISSING),
+        "Handed in but not marked": results.having(Status.NOT_MARKED),
+        "Late": [sheet.student for sheet in sheets if sheet.days_late],
+        "Given new data": list({s: None for day in review.reissues.values() for s in day}),
         "Unreadable answers": _queued(review, Topic.UNREADABLE),
         "Follow-through withheld": _queued(review, Topic.WITHHELD),
     }
     for label, students in groups.items():
         if students:
-            more = f" and {len(students) - most:,} more" * (len(students) > most)
-            yield f"{label}: {', '.join(student.id for student in students[:most])}{more}."
-    for copy in review.copies[:most]:
-        holder = describe_holder(results, copy.holder)
+            yield f"{label}: {some_of([student.id for student in students], most)}."
+    for student, holder, evidence, chance in review.copies[:most]:
         yield (
-            f"To look into: {len(copy.evidence)} of {results.students[copy.sheet].id}'s answers "
-            f"match the sheet or data of {holder if isinstance(holder, str) else holder.id} "
-            f"(by chance: {chance_text(copy.chance)})."
+            f"To look into: {len(evidence)} of {student.id}'s answers match the sheet or data of "
+            f"{holder if isinstance(holder, str) else holder.id} (by chance: "
+            f"{chance_text(chance)})."
         )
     if len(review.copies) > most:
         yield f"The report has {len(review.copies) - most:,} more such sheets."
     for cause in review.causes[:_TOP_MISTAKES]:
-        yield f"{count_of(len(cause.sheets), 'student')} {cause.mistake.title}."
+        yield f"{count_of(len(cause.students), 'student')} {cause.mistake.title}."
 
 
 def _queued(review: Review, topic: Topic) -> list[Student]:

@@ -1,54 +1,81 @@
 """A student's results in plain words, for their page and for a learning system's gradebook."""
 
 import math
+from datetime import datetime
 
-from grader.assignment.adjustments import MINIMUM, TOTAL
 from grader.assignment.rules import TELLING_MISTAKES
+from grader.gradebook.adjustments import MINIMUM, TOTAL, WHOLE, Adjustment, Kind
+from grader.gradebook.results import Group, Results
+from grader.gradebook.work import Work
 from grader.plurals import count_of
-from grader.review.results import Results
 
 _MOST_PARTS_LISTED = 12
 
 
-def standing_lines(results: Results, sheet: int) -> list[str]:
-    """What the deadline and the instructor did to a sheet as a whole."""
-    ruling, lines = results.ruling(results.students[sheet]), []
+def standing_lines(results: Results, work: Work) -> list[str]:
+    """What the deadline and the instructor did to a student's mark as a whole."""
+    ruling, grade, lines = work.ruling, results.grades[work], []
+    days, penalty, total = 0, 0.0, 0.0
+    if place := results.places.get(work):
+        group, at = place
+        days, penalty, total = group.sheets[at].days_late, group.penalties[at], group.totals[at]
     if ruling.excused:
-        lines.append("You are excused from this assignment, so this mark does not count.")
+        lines.append(
+            f"You are excused from this assignment{', so this mark does not count' * bool(place)}."
+        )
     elif TOTAL in ruling.points:
         lines.append("Your instructor set your total.")
-    elif days := results.days_late[sheet]:
-        penalty = float(results.penalties[sheet])
-        cost = f"which cost {count_of(penalty, 'point')}" if penalty else "with no penalty"
-        lines.append(f"Handed in {count_of(days, 'day')} late, {cost}.")
-    if TOTAL not in ruling.points and ruling.points.get(MINIMUM, 0) > results.totals[sheet]:
-        lines.append("You keep the higher total that you had before the work was marked again.")
+    else:
+        if days:
+            cost = f"which cost {count_of(penalty, 'point')}" if penalty else "with no penalty"
+            lines.append(f"Handed in {count_of(days, 'day')} late, {cost}.")
+        if (grade.points or 0) > total:
+            lines.append("You keep the higher total that you had before the work was marked again.")
     if ruling.due and (deadline := results.assignment.config.deadline):
         lines.append(
             f"Your deadline was extended to {deadline.due_for(ruling.due):%Y-%m-%d %H:%M}."
         )
-    return lines + [ruling.comments[key] for key in ("", TOTAL, MINIMUM) if key in ruling.comments]
+    return lines + [ruling.comments[key] for key in WHOLE if key in ruling.comments]
 
 
-def gradebook_comments(results: Results) -> dict[str, str]:
-    """One line for each sheet, by `Student.key`. It holds no expected value."""
-    parts, mistakes = results.assignment.parts, _mistakes(results)
-    lost = (results.points < [[part.points] for part in parts]).T.copy()
-    sentences: dict[bytes, str] = {}
-    comments = {}
-    for key, sheet in results.sheets.items():
-        if (pattern := lost[sheet].tobytes()) not in sentences:
-            numbers = [str(parts[at].box.number) for at in lost[sheet].nonzero()[0].tolist()]
-            sentences[pattern] = _points_lost(numbers)
-        words = [sentences[pattern], *mistakes.get(sheet, ())]
-        if results.days_late[sheet] or key in results.rulings:
-            said = results.ruling(results.students[sheet]).comments
-            words += [
-                f"Part {p.box.number}: {said[p.box.column]}" for p in parts if p.box.column in said
-            ]
-            words += standing_lines(results, sheet)
-        comments[key] = " ".join(words)
+def gradebook_comments(results: Results) -> dict[Work, str]:
+    """One line for each student. It holds no expected value."""
+    comments = {work: work.ruling.comments.get(TOTAL, "") for work in results.works}
+    for group in results.groups:
+        parts, mistakes = group.assignment.parts, _mistakes(group)
+        lost = (group.points < [[part.points] for part in parts]).T.copy()
+        sentences: dict[bytes, str] = {}
+        for at, sheet in enumerate(group.sheets):
+            if (pattern := lost[at].tobytes()) not in sentences:
+                numbers = [str(parts[row].box.number) for row in lost[at].nonzero()[0].tolist()]
+                sentences[pattern] = _points_lost(numbers)
+            words = [sentences[pattern], *mistakes.get(at, ())]
+            if sheet.work.adjustments or sheet.days_late:
+                said, boxes = sheet.ruling.comments, group.assignment.boxes
+                words += [f"Part {b.number}: {said[b.column]}" for b in boxes if b.column in said]
+                words += standing_lines(results, sheet.work)
+            comments[sheet.work] = " ".join(words)
     return comments
+
+
+def adjustment_text(one: Adjustment) -> str:
+    """For the instructor."""
+    match one.kind:
+        case Kind.POINTS:
+            verb = "total held at no less than" if one.part == MINIMUM else f"{one.part} set to"
+            return f"{verb} {one.value:g}" + (f" of {one.out_of:g}" if one.out_of else "")
+        case Kind.ANSWER:
+            return f"{one.part} marked as “{one.value}”"
+        case Kind.COMMENT:
+            return f"comment{f' on {one.part}' * bool(one.part)} “{one.value}”"
+        case Kind.EXCUSED:
+            return "excused" if one.value else "not excused"
+        case Kind.DUE:
+            return f"due {datetime.fromisoformat(one.value):%Y-%m-%d %H:%M}"
+        case Kind.DATA:
+            return f"marked against the {one.value} data"
+        case Kind.ATTEMPT:
+            return "one more attempt"
 
 
 def _points_lost(numbers: list[str]) -> str:
@@ -59,10 +86,10 @@ def _points_lost(numbers: list[str]) -> str:
     return f"Points were lost on part{'s' * (len(numbers) > 1)} {', '.join(numbers)}."
 
 
-def _mistakes(results: Results) -> dict[int, list[str]]:
+def _mistakes(group: Group) -> dict[int, list[str]]:
     said: dict[int, list[str]] = {}
-    unsaid = () if results.assignment.config.feedback.expected else TELLING_MISTAKES
-    for marks in results.marks.problems:
+    unsaid = () if group.assignment.config.feedback.expected else TELLING_MISTAKES
+    for marks in group.marks.problems:
         for sheet, findings in marks.findings.items():
             for found in (each for each in findings if each.mistake.id not in unsaid):
                 number = marks.problem.parts[found.parts[0]].box.number

@@ -1,7 +1,7 @@
 """Who a session is, and what it may open. Every request checks this against the database."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
@@ -10,9 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
 
-from grader.web.enrolment import is_enrolled
-from grader.web.models import Enrolment, Instructor, Secret, rows_where, secret
-from grader.web.offering import Offering
+from grader.jobs.offering import Offering
+from grader.record.members import Member
+from grader.record.models.course import Link
+from grader.record.models.site import Instructor, Secret, secret
 from grader.web.site import Site
 
 type View = Callable[..., HttpResponse]
@@ -20,16 +21,18 @@ _INSTRUCTOR_SECONDS = 12 * 3600
 
 
 def _stamp(credential: str) -> str:
-    """A session holds this, so that it ends when the link or the password is replaced."""
+    """A session holds this, so that it ends when the password or the grant is replaced."""
     return salted_hmac("session", credential, algorithm="sha256").hexdigest()[:16]
 
 
 def sign_in_student(
-    request: HttpRequest, enrolments: Iterable[Enrolment], *, framed_by: Sequence[str] = ()
+    request: HttpRequest, tokens: Mapping[str, str], *, framed_by: Sequence[str] = ()
 ) -> None:
-    """Replaces the session. Pages of the origins in `framed_by` may show it in a frame."""
-    student = {row.assignment: [row.key, _stamp(row.token)] for row in enrolments}
-    _start(request, student=student, framed_by=list(framed_by))
+    """Replaces the session with one that lasts as long as these links do, by assignment's key.
+
+    Pages of the origins in `framed_by` may show it in a frame.
+    """
+    _start(request, student=dict(tokens), framed_by=list(framed_by))
 
 
 def sign_in_instructor(
@@ -65,17 +68,22 @@ def _start(request: HttpRequest, **contents: Any) -> None:
 
 
 def _instructor_session(request: HttpRequest) -> dict[str, Any]:
-    """Empty once it is too old. A signed cookie's own expiry binds only the browser."""
+    """Empty once it is too old."""
     is_fresh = time.time() - request.session.get("since", 0) < _INSTRUCTOR_SECONDS
     return dict(request.session.items()) if is_fresh else {}
 
 
-def signed_in_student(request: HttpRequest, offering: Offering) -> Enrolment | None:
-    key, stamp = request.session.get("student", {}).get(offering.id, (None, None))
-    for enrolment in rows_where(Enrolment, assignment=offering.id, key=key) if key else ():
-        if _stamp(enrolment.token) == stamp and is_enrolled(offering, enrolment):
-            return enrolment
-    return None
+def signed_in_student(request: HttpRequest, offering: Offering) -> Member | None:
+    return holder_of(request.session.get("student", {}).get(offering.key, ""), offering)
+
+
+def holder_of(token: str, offering: Offering) -> Member | None:
+    people = Link.objects.filter(pk=token).values_list("person") if token.isalnum() else ()
+    return next((offering.member_who_is(person) for (person,) in people), None)
+
+
+def author(request: HttpRequest) -> str:
+    return str(request.session["instructor"])
 
 
 def is_owner(request: HttpRequest) -> bool:
@@ -86,28 +94,28 @@ def is_owner(request: HttpRequest) -> bool:
 
 
 def require_owner(request: HttpRequest) -> None:
-    """For links, since one link can open a student's work in other instructors' assignments."""
+    """For links and people, which reach into other instructors' assignments."""
     if not is_owner(request):
-        raise PermissionDenied("Only an instructor who signs in by password can handle links.")
+        raise PermissionDenied("Only an instructor who signs in by password can do that.")
 
 
 def taught(request: HttpRequest) -> list[Offering]:
     everything = is_owner(request)
-    return [each for each in Site.current.offerings if everything or _teaches(request, each.id)]
+    return [each for each in Site.current.offerings if everything or _teaches(request, each.key)]
 
 
 def for_student(view: View) -> View:
-    """The view is given the offering and the enrolment in place of the address's `assignment`."""
+    """The view is given the offering and the member in place of the address's `assignment`."""
 
     @wraps(view)
     def checked(request: HttpRequest, assignment: str, **rest: Any) -> HttpResponse:
         offering = Site.current.offering(assignment)
-        if not (enrolment := signed_in_student(request, offering)):
+        if not (member := signed_in_student(request, offering)):
             raise PermissionDenied(
                 "You are not signed in to this assignment. Open your personal link, or open the "
                 "assignment from your course page."
             )
-        return view(request, offering, enrolment, **rest)
+        return view(request, offering, member, **rest)
 
     return checked
 
@@ -117,7 +125,7 @@ def for_instructor(view: View) -> View:
 
     @wraps(view)
     def checked(request: HttpRequest, assignment: str, **rest: Any) -> HttpResponse:
-        if _teaches(request, assignment) or is_owner(request):
+        if _teaches(request, Site.current.key_of(assignment) or "") or is_owner(request):
             return view(request, Site.current.offering(assignment), **rest)
         if request.method == "GET" and not request.session.keys() & {"student", "teaches"}:
             return redirect("instructor-sign-in")

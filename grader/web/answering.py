@@ -1,29 +1,40 @@
-"""Takes answers from a form, keeps them as a draft, and hands them in."""
+"""Takes answers from a form, and hands them in once the student knows what that means."""
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
 from django.http import QueryDict
+from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment.model import Assignment
+from grader.assignment.submission import Box
+from grader.gradebook.variants import Variant
+from grader.jobs.offering import Offering
 from grader.marking.answers import read_number
 from grader.marking.typed import Form
-from grader.web.models import Attempt, Enrolment, rows_where
-from grader.web.offering import Offering
-from grader.web.work import Work, work_of
+from grader.record.members import Member
+from grader.record.models.work import Attempt, Finish
+from grader.web.drafts import Seen, Typed, lock, save_draft
+from grader.web.sitting import Sitting, sitting_of
 
-type Typed = Mapping[str, str]
-"""Answers by `box.column`."""
-_LONGEST_DRAFT = 1000
-"""For one box: five times what can be read."""
+_SEEN = TypeAdapter(dict[str, list[str]])
 
 
 def typed_in(form: QueryDict, assignment: Assignment) -> dict[str, str]:
     """An answer for every box. Ticked letters are joined, as a student would write them."""
     return {box.column: ", ".join(form.getlist(box.column)) for box in assignment.boxes}
+
+
+def seen_in(form: QueryDict) -> Seen:
+    try:
+        return _SEEN.validate_json(form.get("seen", ""))
+    except ValidationError:
+        return {}
 
 
 def unreadable(assignment: Assignment, typed: Typed) -> dict[str, str]:
@@ -41,69 +52,126 @@ def digest(*contents: object) -> str:
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest()[:12].upper()
 
 
-def draft_of(enrolment: Enrolment) -> dict[str, str]:
-    draft: dict[str, str] = json.loads(enrolment.draft)
-    return draft
+class Shown(NamedTuple):
+    """How things stood when a form was made. It carries these in hidden fields."""
+
+    sheet: str
+    """Whose it was, and on which data."""
+    parts: str
+    after: str
+    """The student's latest attempt."""
+    penalty: str
+
+    @classmethod
+    def of(cls, sitting: Sitting) -> Shown:
+        handed = sitting.offering.revision.problems
+        parts = [
+            (h.parts, h.options, h.stated)
+            for p in sitting.still_open.problems
+            for h in [handed[p.id]]
+        ]
+        data = [variant.digest for variant in present_variants(sitting).values()]
+        latest = max((entry.ids[0] for entry in sitting.work.entries), default=0)
+        return cls(
+            digest(sitting.work.id, data), digest(parts), str(latest), f"{sitting.penalty:g}"
+        )
 
 
-def save_draft(enrolment: Enrolment, changed: Typed) -> None:
-    """Boxes that are not named keep their text, so one tab does not wipe out another's."""
-    kept = {column: text[:_LONGEST_DRAFT] for column, text in changed.items()}
-    with transaction.atomic():
-        enrolment.draft = json.dumps(draft_of(_locked(enrolment)) | kept)
-        enrolment.save(update_fields=["draft"])
+def present_variants(sitting: Sitting) -> dict[str, Variant]:
+    return {p.id: sitting.work.variants[p.id][-1] for p in sitting.assignment.problems}
 
 
-def hand_in(
-    offering: Offering, enrolment: Enrolment, typed: Typed, form_id: str, arrived: datetime
-) -> int | None:
-    """The attempt's number once it is safely on disk, or None if no attempt is allowed.
+@dataclass(frozen=True)
+class Doubts:
+    """What a student has to be told before an attempt is spent."""
+
+    moved: frozenset[str] = frozenset()
+    """The fields of `Shown` that are no longer as they were."""
+    newer: Mapping[str, str] = field(default_factory=dict)
+    rivals: Mapping[str, str] = field(default_factory=dict)
+    unreadable: Mapping[str, str] = field(default_factory=dict)
+    blank: tuple[Box, ...] = ()
+    warning: str = ""
+    """Stands for the last two. A form that sends it back is handed in despite them."""
+
+
+class NotTaken(Exception):
+    """Its text is for the student."""
+
+
+def receive(
+    offering: Offering, member: Member, form: QueryDict, arrived: datetime, *, hand_in: bool
+) -> int | Doubts:
+    """The attempt's number once it is safely on disk. Otherwise the answers are kept as a draft.
 
     The same answers from the same form count once, however often they are sent.
     """
-    receipt, answers = digest(enrolment.token, form_id, typed), json.dumps(typed)
+    sent, typed = (
+        Shown._make(form.get(name, "") for name in Shown._fields),
+        typed_in(form, offering.assignment),
+    )
+    receipt = digest(sent, typed)
     with transaction.atomic():
-        work = work_of(offering, _locked(enrolment), arrived)
-        for number, attempt in enumerate(work.history, 1):
+        lock(member)
+        sitting = sitting_of(offering, member, arrived)
+        if sent.sheet != (now := Shown.of(sitting)).sheet:
+            raise NotTaken(
+                "That page was for other data, or another student has signed in on this browser "
+                "since it was opened. Open your own link again."
+            )
+        for number, attempt in enumerate(sitting.history if hand_in else (), 1):
             if attempt.receipt == receipt:
                 return number
-        if not work.may_hand_in:
-            return None
-        Attempt.objects.create(
-            enrolment=enrolment,
-            receipt=receipt,
-            arrived=arrived,
-            answers=answers,
-            fingerprint=work.fingerprint,
+        typed = {box.column: typed[box.column] for box in sitting.still_open.boxes}
+        newer, rivals = save_draft(member, typed, seen_in(form))
+        if not hand_in:
+            return Doubts(newer=newer, rivals=rivals)
+        if sitting.may_hand_in:
+            moved = frozenset(
+                n for n, *pair in zip(Shown._fields, sent, now, strict=True) if len(set(pair)) > 1
+            )
+            doubts = _doubts(sitting.still_open, typed | newer, moved, newer, rivals)
+            if moved or newer or rivals or doubts.warning not in ("", form.get("warned")):
+                return doubts
+            _store(sitting, typed, receipt)
+            return len(sitting.history) + 1
+    why = "This assignment has closed." if sitting.is_closed else "You have no attempts left."
+    raise NotTaken(f"{why} Any earlier attempt still stands.")
+
+
+def _doubts(
+    asked: Assignment, typed: Typed, moved: frozenset[str], newer: Typed, rivals: Typed
+) -> Doubts:
+    errors = unreadable(asked, typed)
+    blank = tuple(box for box in asked.boxes if not typed[box.column].strip())
+    lost = {column: typed[column] for column in (*errors, *(box.column for box in blank))}
+    return Doubts(moved, newer, rivals, errors, blank, digest(lost) if lost else "")
+
+
+def _store(sitting: Sitting, typed: Typed, receipt: str) -> None:
+    offering, problems, variants = (
+        sitting.offering,
+        sitting.still_open.problems,
+        present_variants(sitting),
+    )
+    Attempt.objects.create(
+        enrolment_id=sitting.work.id,
+        revision_id=offering.revision_id,
+        answers={p.id: [typed[part.box.column] for part in p.parts] for p in problems},
+        details={"receipt": receipt, "data": {p.id: variants[p.id].digest for p in problems}},
+        arrived=sitting.gate.now,
+    )
+
+
+def finish(sitting: Sitting, variants: Iterable[tuple[str, Variant]]) -> None:
+    """Ends the student's attempts on these problems' data. It comes before any sight of the key."""
+    work = sitting.work
+    digests = [
+        v.digest
+        for problem, v in variants
+        if v is work.variants[problem][-1] and not work.is_over(problem)
+    ]
+    if digests and work.entries:
+        Finish.objects.create(
+            enrolment_id=work.id, attempt_id=work.entries[-1].ids[0], digests=digests
         )
-        changes = {"draft": answers}
-        # Saves a second write to disk when the receipt goes on to show the key.
-        if work.attempts_left == 1 and _sees_key_at_once(work):
-            changes["finished_on"] = work.fingerprint
-        Enrolment.objects.filter(pk=enrolment.pk).update(**changes)
-    return len(work.history) + 1
-
-
-def _sees_key_at_once(work: Work) -> bool:
-    return work.offering.assignment.config.feedback.expected and not work.waits_for_class
-
-
-def finish(work: Work) -> None:
-    """Ends the student's attempts on these data. It comes before any sight of their key."""
-    if not work.has_finished:
-        work.enrolment.finished_on = work.fingerprint
-        work.enrolment.save(update_fields=["finished_on"])
-
-
-def allow_another_attempt(offering: Offering, enrolment: Enrolment) -> None:
-    """Leaves them with at least one, also if they had finished."""
-    with transaction.atomic():
-        work = work_of(offering, _locked(enrolment))
-        needed = len(work.attempts) + 1 - offering.assignment.config.attempts.allowed
-        extra = max(work.enrolment.extra_attempts, needed)
-        Enrolment.objects.filter(pk=enrolment.pk).update(extra_attempts=extra, finished_on="")
-
-
-def _locked(enrolment: Enrolment) -> Enrolment:
-    """As it now stands. Nobody else can change it, or add an attempt, until the commit."""
-    return rows_where(Enrolment, locked=True, id=enrolment.pk)[0]

@@ -1,35 +1,26 @@
-"""Puts the demo's simulated class on a site of its own."""
+"""Opens the demo's simulated class on the website."""
 
-import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grader.assignment.adjustments import Adjustment
-from grader.jobs.demo import SUBMISSIONS
-from grader.web.folder import NAME
+from grader.gradebook.adjustments import Adjustment, Kind
+from grader.record.storing import add_adjustment
+from grader.web.links import link
+from grader.web.passwords import new_password, set_password
 from grader.web.startup import open_site
-lazy from grader.web.adjusting import store_adjustment
-lazy from grader.web.enrolment import enrolments
-lazy from grader.web.links import link
-lazy from grader.web.passwords import new_password, set_password
-lazy from grader.web.uploads import take_upload
 
 _YET_TO_ANSWER, _MARKED = "s029", "s003"
 
 
 def fill_demo_site(folder: Path, base_url: str) -> dict[str, str]:
-    """Replaces the last demo's site. Returns the ways in, by what they show."""
-    shutil.rmtree(folder / NAME, ignore_errors=True)
+    """Returns the ways in, by what they show."""
     (offering,) = open_site([folder / "config.yaml"]).offerings
-    take_upload(offering, SUBMISSIONS, (folder / SUBMISSIONS).read_bytes())
-    students = {row.key: row for row in enrolments(offering)}
+    waiting, marked = map(offering.member, (_YET_TO_ANSWER, _MARKED))
     due = (datetime.now() + timedelta(days=7)).replace(hour=23, minute=59, second=0, microsecond=0)
-    store_adjustment(
-        students[_YET_TO_ANSWER], Adjustment(_YET_TO_ANSWER, due=due, source="the demo")
-    )
+    add_adjustment(waiting.enrolment, Adjustment(Kind.DUE, due.isoformat(), author="the demo"))
     set_password("instructor", password := new_password())
     return {
-        "Answer as a student": link(base_url, students[_YET_TO_ANSWER]),
-        "See a student's feedback": link(base_url, students[_MARKED]),
+        "Answer as a student": link(base_url, waiting),
+        "See a student's feedback": link(base_url, marked),
         "Be the instructor": f"{base_url}/instructor/ with the password {password}",
     }

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
 
-from grader.web.models import Tally
+from grader.record.models.site import Tally
 
 
 def is_over_limit(name: str, most: int, seconds: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.contrib.sessions.backends.signed_cookies import SessionStore
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
 
 from grader.web.pages import message
@@ -65,5 +65,4 @@ def _protect(response: HttpResponse, session: Any) -> None:
         # A frame gets only partitioned cookies. So all are, or a browser could hold two of a name.
         for cookie in response.cookies.values():
             reach = "None" if is_framed else cookie["samesite"] or "Lax"
-            # http.cookies knows the attribute only from Python 3.14.
-            cookie.update({"samesite": f"{reach}; Partitioned", "secure": "true"})
+            cookie.update({"samesite": reach, "partitioned": "true", "secure": "true"})

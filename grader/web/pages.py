@@ -1,6 +1,7 @@
 """Renders the site's templates, and serves the few files that its pages load."""
 
 import hashlib
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -18,11 +19,13 @@ from grader.documents.page import student_label
 from grader.documents.report import report_css
 from grader.documents.skeleton import environment, stylesheet
 
+_MOST_WARNINGS = 20
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
 def render(request: HttpRequest, template: str, status: int = 200, **context: Any) -> HttpResponse:
     """`template` is a name under templates/web/."""
+    session: Any = getattr(request, "session", {})
     page = (
         environment()
         .get_template(f"web/{template}")
@@ -35,10 +38,22 @@ def render(request: HttpRequest, template: str, status: int = 200, **context: An
             zip=zip,
             student_label=student_label,
             csrf_token=partial(get_token, request),
-            session=getattr(request, "session", {}),
+            session=session,
+            said=session.pop("said", ((), ())),
         )
     )
     return HttpResponse(page.encode(errors="replace"), status=status)
+
+
+def say(request: HttpRequest, lines: Sequence[str], warnings: Sequence[str] = ()) -> None:
+    """On the next page that is shown."""
+    request.session["said"] = (lines, warnings[:_MOST_WARNINGS])
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    """From a form's field, or else from the query."""
+    text = request.POST.get(name, request.GET.get(name, ""))[:15]
+    return int(text) if text.isdecimal() else None
 
 
 def message(request: HttpRequest, title: str, text: str, status: int) -> HttpResponse:

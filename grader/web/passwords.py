@@ -5,7 +5,7 @@ import secrets
 from django.contrib.auth.hashers import check_password, make_password
 
 from grader.errors import GraderError
-from grader.web.models import Instructor
+from grader.record.models.site import Instructor
 
 SHORTEST = 12
 

@@ -15,8 +15,8 @@ from grader.files.config import FileBank
 from grader.generation.draw import draw_variants
 from grader.generation.variants import key
 from grader.marking.marks import CORRECT, FOLLOW_THROUGH, ProblemMarks
+from grader.record.models.site import secret
 from grader.statistics.numbers import to_figures
-from grader.web.models import secret
 
 _TRIALS = [f"trial {number}" for number in range(24)]
 _ALIKE, _USUALLY = 0.005, 0.75

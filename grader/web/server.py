@@ -13,18 +13,24 @@ from importlib import import_module
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import DatabaseError
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from grader.errors import GraderError
+from grader.jobs.backup import keep_daily_backup
+from grader.record.folder import RecordFolder
 from grader.web.gateway import gateway
-from grader.web.startup import open_site
+from grader.web.startup import close_site, open_site
 lazy from grader.web.lti import background
 
 _WAITING_THREADS = 512
 _CONNECTIONS = 4096
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_tidying = threading.Lock()
+_log = logging.getLogger(__name__)
 
 
 def serve(
@@ -40,13 +46,14 @@ def serve(
     """Until interrupted. `ready` is given the site's address once it answers."""
     address = free_address(host, port)
     opening = partial(open_site, configs, database=database, host=host, base_url=base_url)
-    for offering in opening().offerings:
-        for note in offering.roster.notes:
-            logging.getLogger(__name__).warning(note)
+    site = opening()
+    for note in (note for offering in site.offerings for note in offering.notes):
+        _log.warning(note)
+    close_site()
     local = _ANY_ADDRESS.get(address, address)
     url = base_url or f"http://{f'[{local}]' if ':' in local else local}:{port}"
     announce = partial(_when_listening, local, port, partial(ready, url.rstrip("/")))
-    for job in (announce, background.run):
+    for job in (announce, background.run, partial(_hourly, site.folder)):
         threading.Thread(target=job, daemon=True).start()
     Granian(
         "grader",
@@ -65,6 +72,24 @@ def serve(
         workers_kill_timeout=2,
         log_level=LogLevels.error,
     ).serve(target_loader=partial(_application, opening), wrap_loader=False)
+    _tidy(site.folder)
+
+
+def _hourly(folder: RecordFolder) -> None:
+    while True:
+        _tidy(folder)
+        time.sleep(3600)
+
+
+def _tidy(folder: RecordFolder) -> None:
+    with _tidying:
+        try:
+            SessionStore.clear_expired()
+            for warning in keep_daily_backup(folder):
+                _log.warning(warning)
+        except DatabaseError:
+            _log.exception("Today's backup could not be made.")
+        close_site()
 
 
 def free_address(host: str, port: int) -> str:

@@ -1,27 +1,16 @@
 """Django's settings, from the few things that an instructor chooses."""
 
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-lazy from psycopg import ProgrammingError
-lazy from psycopg.conninfo import conninfo_to_dict
-
 from grader.errors import GraderError
-from grader.web.folder import SQLITE
 
 DATABASE_VARIABLE = "GRADER_DATABASE_URL"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-BASE_URL = ""
-"""`--base-url`, once a site is open."""
 MAX_FORM_BYTES = 1_000_000
 MAX_UPLOAD_BYTES = 50_000_000
-INSTALLED_APPS = ["grader.web", "grader.web.lti"]
 
 FIXED: dict[str, Any] = {
-    "INSTALLED_APPS": INSTALLED_APPS,
-    "BASE_URL": BASE_URL,
     "ROOT_URLCONF": "grader.web.urls",
     "MIDDLEWARE": [
         "grader.web.middleware.guard",
@@ -29,27 +18,22 @@ FIXED: dict[str, Any] = {
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",
     ],
-    "SESSION_ENGINE": "django.contrib.sessions.backends.signed_cookies",
     "SESSION_COOKIE_AGE": 14 * 24 * 3600,
     "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
     "CSRF_COOKIE_HTTPONLY": True,
     "CSRF_FAILURE_VIEW": "grader.web.views.errors.stale_form",
     "DATA_UPLOAD_MAX_MEMORY_SIZE": MAX_FORM_BYTES,
     "DATA_UPLOAD_MAX_NUMBER_FIELDS": 10_000,
-    "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
-    "USE_I18N": False,
-    # None leaves the process in the machine's own zone. Stored times are UTC regardless.
-    "TIME_ZONE": None,
-    "LOGGING": {
-        "version": 1,
-        "disable_existing_loggers": False,
-        "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
-        "loggers": {
-            "django": {"handlers": ["stderr"], "level": "ERROR"},
-            "django.security": {"level": "CRITICAL"},
-            "grader": {"handlers": ["stderr"], "level": "WARNING"},
-        },
+}
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "loggers": {
+        "django": {"handlers": ["stderr"], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+        "grader": {"handlers": ["stderr"], "level": "WARNING"},
     },
 }
 
@@ -80,36 +64,4 @@ def for_address(host: str, base_url: str) -> dict[str, Any]:
         "CSRF_TRUSTED_ORIGINS": [base_url] if base_url else [],
         "CSRF_COOKIE_SECURE": is_https,
         "SESSION_COOKIE_SECURE": is_https,
-    }
-
-
-def for_database(folder: Path, url: str) -> dict[str, Any]:
-    if not url:
-        return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / SQLITE,
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                # macOS needs fullfsync to reach the disk itself; elsewhere it does nothing.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-                "PRAGMA fullfsync=ON",
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-            },
-        }
-    if not find_spec("psycopg"):
-        raise GraderError("PostgreSQL needs its driver: install with the [postgres] extra.")
-    try:
-        options = conninfo_to_dict(url)
-        name = options.pop("dbname")
-    except ProgrammingError, KeyError:
-        raise GraderError(
-            "The database URL must look like postgresql://user:password@host:5432/name."
-        ) from None
-    return {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": name,
-        "CONN_MAX_AGE": None,
-        "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 10, **options},
     }

@@ -1,6 +1,6 @@
 import pytest
-
 from grader.assignment.options import moved_options, option_record
+
 from grader.files.config import load
 from tests.authoring import Class, refusal, write_config
 

@@ -3,9 +3,9 @@ from datetime import datetime
 
 import openpyxl
 import pytest
+from grader.assignment.adjustments import Adjustment
 
 import grader
-from grader.assignment.adjustments import Adjustment
 from grader.files.adjustments import adjustments_text, read_adjustments
 
 

@@ -2,12 +2,12 @@ import json
 import shutil
 
 import pytest
+from grader.assignment.adjustments import Adjustment
+from grader.jobs.kept import ServerWork
 
 import grader
-from grader.assignment.adjustments import Adjustment
 from grader.assignment.students import Student
 from grader.assignment.submission import Submission
-from grader.jobs.kept import ServerWork
 
 EVERY_POLICY = pytest.mark.parametrize("counts", ["first", "best", "last"])
 

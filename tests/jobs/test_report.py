@@ -3,13 +3,13 @@ from random import Random
 
 import numpy as np
 import pytest
+from grader.jobs.reissues import read_editions
+from grader.jobs.results import class_results
 from scipy import stats
 
 import grader
 from benchmarks import copies
 from grader.documents.report import report_body
-from grader.jobs.reissues import read_editions
-from grader.jobs.results import class_results
 from grader.review.overview import review_of
 
 

@@ -33,15 +33,19 @@ _LAYOUTS = (
 
 @dataclass(frozen=True)
 class Inbox:
-    submissions: list[Submission]
-    """Every attempt, by file and attempt number. `match_students` orders a student's by time."""
+    by_file: list[list[Submission]]
+    """Each file's attempts, by attempt number."""
     notes: list[str]
+
+    @property
+    def submissions(self) -> list[Submission]:
+        return [submission for own in self.by_file for submission in own]
 
 
 def read_submissions(
     paths: Sequence[Path],
     *,
-    assignment_id: str,
+    assignment_ids: Sequence[str],
     boxes: Sequence[Box],
     columns: Mapping[str, str],
     has_pool: bool = False,
@@ -51,17 +55,17 @@ def read_submissions(
     `columns` maps a file's heading to a part's column name, `student_id` or `ignore`. With
     `has_pool`, a download that leaves out which variant was drawn is refused.
     """
-    collector = Collector(Labels(assignment_id, boxes, columns, has_pool=has_pool))
+    collector = Collector(Labels(assignment_ids, boxes, columns, has_pool=has_pool))
     for path in paths:
         try:
             collector.add(path.name, _records(path, collector.labels, collector.notes))
         except OtherAssignmentError as error:
             raise GraderError(f"{path.name} was not marked: {error}") from error
-    submissions = collector.submissions()
-    if paths and all(one.set_aside for one in submissions):
+    inbox = Inbox(collector.submissions(), collector.notes)
+    if paths and all(one.set_aside for one in inbox.submissions):
         names = ", ".join(path.name for path in paths)
         raise GraderError(" ".join([f"There are no submissions in {names}.", *collector.notes]))
-    return Inbox(submissions, collector.notes)
+    return inbox
 
 
 def _records(path: Path, labels: Labels, notes: list[str]) -> Iterable[Record]:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.assignment.students import normalise_id
 from grader.assignment.submission import Submission
@@ -26,6 +27,11 @@ class _File:
     drafts: list[_Draft]
     strays: dict[str, None]
     """Headings with something under them that match no part."""
+    set_aside: list[_Draft]
+
+    @cached_property
+    def asked(self) -> set[int]:
+        return {position for draft in self.drafts for position in draft.answers}
 
 
 class Collector:
@@ -33,45 +39,52 @@ class Collector:
         self.labels = labels
         self.notes: list[str] = []
         self._files: list[_File] = []
-        self._set_aside: list[_Draft] = []
 
     def add(self, file_name: str, records: Iterable[Record]) -> None:
-        file = _File(file_name, [], {})
+        file = _File(file_name, [], {}, [])
         for record in sorted(records, key=lambda record: record.attempt):
             if record.set_aside:
-                self._set_aside.append(_Draft(record))
+                file.set_aside.append(_Draft(record))
             else:
                 file.drafts.extend(self._attempts(record, file.strays))
-        if file.drafts and not any(draft.answers for draft in file.drafts):
-            raise self._refusal(file)
+        if file.drafts and not file.asked:
+            raise self._refusal(file, self._missing([file]))
         self._files.append(file)
 
-    def submissions(self) -> list[Submission]:
-        positions = range(len(self.labels.boxes))
-        drafts = [draft for file in self._files for draft in file.drafts]
-        if any(len(draft.answers) < len(positions) for draft in drafts):
-            self._complete(drafts)
+    def submissions(self) -> list[list[Submission]]:
+        """For each file."""
+        missing = self._missing(self._files)
         for file in self._files:
-            if file.strays and self._missing(file):
-                raise self._refusal(file)
+            if any(len(draft.answers) < len(file.asked) for draft in file.drafts):
+                self._complete(file.drafts)
+            if file.strays and missing:
+                raise self._refusal(file, missing)
             if file.strays:
                 self.notes.append(
                     f"{file.name}: left out, matching no part: {quoted(file.strays)}."
                 )
-            elif file.drafts and (missing := self._missing(file)):
-                self.notes.append(f"{file.name} has nothing for {missing}, marked as blank.")
-        return [
-            Submission(
-                draft.record.identifiers,
-                tuple([draft.answers.get(position, "") for position in positions]),
-                draft.record.source,
-                draft.record.name,
-                draft.record.submitted,
-                draft.codes,
-                draft.record.set_aside,
-            )
-            for draft in drafts + self._set_aside
-        ]
+            elif file.drafts and missing:
+                self.notes.append(
+                    f"{file.name} has nothing for {missing}. Earlier answers there stand, and the "
+                    "rest are marked as blank."
+                )
+        return [[self._submission(f, d) for d in f.drafts + f.set_aside] for f in self._files]
+
+    def _submission(self, file: _File, draft: _Draft) -> Submission:
+        record, positions = draft.record, range(len(self.labels.boxes))
+        # A table of a row an answer may leave out the blank ones.
+        asked = file.asked if record.repeats else draft.answers.keys()
+        return Submission(
+            record.identifiers,
+            tuple([draft.answers.get(position, "") for position in positions]),
+            record.source,
+            record.name,
+            record.submitted,
+            draft.codes,
+            record.set_aside,
+            tuple(at for at in positions if at not in asked) if len(asked) < len(positions) else (),
+            bool(file.strays),
+        )
 
     def _attempts(self, record: Record, strays: dict[str, None]) -> Iterator[_Draft]:
         boxes, question_of = self.labels.boxes, self.labels.question
@@ -105,7 +118,7 @@ class Collector:
         return iter(drafts)
 
     def _complete(self, everyone: list[_Draft]) -> None:
-        """Where an attempt was not asked a part, as with a file for each problem, borrow it."""
+        """Where an attempt was not asked a part, as with a question for each problem, borrow it."""
         students: dict[tuple[str, ...], list[_Draft]] = {}
         for draft in everyone:
             if identifiers := tuple(map(normalise_id, draft.record.identifiers)):
@@ -126,17 +139,14 @@ class Collector:
             if draft.codes.get(problem) == code:
                 draft.answers[position] = lender.answers[position]
 
-    def _missing(self, file: _File) -> str:
-        return quoted(
-            box.column
-            for position, box in enumerate(self.labels.boxes)
-            if not any(position in draft.answers for draft in file.drafts)
-        )
+    def _missing(self, files: list[_File]) -> str:
+        asked = set().union(*(file.asked for file in files))
+        return quoted(box.column for at, box in enumerate(self.labels.boxes) if at not in asked)
 
-    def _refusal(self, file: _File) -> GraderError:
+    def _refusal(self, file: _File, missing: str) -> GraderError:
         unmatched = f", and these match no part: {quoted(file.strays)}" if file.strays else ""
         return GraderError(
-            f"{file.name} has no column for {self._missing(file)}{unmatched}. If the file is from "
+            f"{file.name} has no column for {missing}{unmatched}. If the file is from "
             f"another assignment than {self.labels.assignment_id!r}, give that one's --config. "
             "Otherwise say in the config which heading is which part, as in\n"
             f'  columns:\n    "The heading": {self.labels.boxes[0].column}\n'

@@ -10,10 +10,11 @@ from django.db.models import Count, Max
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
+from grader.jobs.offering import Offering
+from grader.record.models.course import Event
+from grader.record.models.lti import Connection, Score
+from grader.record.models.work import Adjustment, Attempt, Finish, Mark
 from grader.web.lti import scores
-from grader.web.lti.models import Connection, Score
-from grader.web.models import Attempt, Closure, Enrolment, Upload
-from grader.web.offering import Offering
 from grader.web.site import Site
 
 _POLL_SECONDS = 2
@@ -31,8 +32,8 @@ def run() -> None:
             one_round(seen)
         except Exception:
             _log.exception("Marks could not be sent to the learning system. Trying again.")
-            db.connection.close()
             time.sleep(10 * _POLL_SECONDS)
+        db.connection.close()
         time.sleep(max(_POLL_SECONDS, _REST * (time.thread_time() - started)))
 
 
@@ -41,7 +42,7 @@ def one_round(seen: dict[str, object]) -> None:
     faults = []
     for connection in Connection.objects.select_related("course__platform"):
         try:
-            if connection.assignment in Site.current:
+            if Site.current.key_of(connection.assignment):
                 _attend_to(connection, seen)
         except Exception as fault:
             faults.append(fault)
@@ -51,29 +52,31 @@ def one_round(seen: dict[str, object]) -> None:
 
 def _attend_to(connection: Connection, seen: dict[str, object]) -> None:
     offering = Site.current.offering(connection.assignment)
-    if seen.get(offering.id) == _sources(offering) and not scores.due(offering.id).exists():
+    if seen.get(offering.key) == _sources(offering) and not scores.due(offering.key).exists():
         return
     with _only_sender() as is_mine:
         if not is_mine:
             return
-        if seen.get(offering.id) != (sources := _sources(offering)):
+        if seen.get(offering.key) != (sources := _sources(offering)):
             scores.queue_changes(offering)
-            seen[offering.id] = sources
+            seen[offering.key] = sources
         scores.send_due(connection)
 
 
 def _sources(offering: Offering) -> object:
     """Differs whenever a mark, or its release, may have changed. It only reads, and no answers."""
-    own = Score.objects.filter(connection=offering.id)
-    people = Enrolment.objects.filter(assignment=offering.id).order_by("pk")
+    own = Score.objects.filter(connection=offering.key)
+    entries = [
+        t.objects.filter(enrolment__assignment=offering.pk)
+        for t in (Attempt, Adjustment, Finish, Mark)
+    ]
     deadline, now = offering.assignment.config.deadline, timezone.now()
     is_past_due = deadline is not None and now >= deadline.closes()
     return (
         offering,
-        Attempt.objects.filter(enrolment__assignment=offering.id).aggregate(Count("pk"), Max("pk")),
-        list(people.values_list("adjustments", "finished_on", "extra_attempts")),
-        set(Upload.objects.filter(assignment=offering.id, withdrawn=True).values_list("pk")),
-        Closure.objects.filter(pk=offering.id).exists(),
+        offering.register,
+        [rows.aggregate(Count("pk"), Max("pk")) for rows in entries],
+        Event.objects.filter(assignment=offering.pk).count(),
         set(own.values_list("pk", "seat__enrolment")),
         # From then on, any minute may end someone's extension.
         is_past_due and own.filter(is_withheld=True).exists() and now.timestamp() // 60,
@@ -87,7 +90,7 @@ def _only_sender() -> Iterator[bool]:
         if db.connection.vendor == "sqlite":
             is_mine = False
             with suppress(Timeout):
-                held.enter_context(FileLock(f"{db.connection.settings_dict['NAME']}.lti", 0))
+                held.enter_context(FileLock(Site.current.folder.path / "sender-lock", 0))
                 is_mine = True
         else:
             cursor = held.enter_context(db.connection.cursor())

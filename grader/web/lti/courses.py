@@ -10,9 +10,9 @@ from typing import Any
 from django.db import transaction
 
 from grader.errors import GraderError
+from grader.record.models.lti import Connection, Course, Platform
 from grader.web.access import sign_out_instructors
 from grader.web.lti.claims import Claims
-from grader.web.lti.models import Connection, Course, Platform
 from grader.web.site import Site
 
 
@@ -37,9 +37,9 @@ def instructor_name(claims: Claims) -> str:
 
 
 def assignments_of(course: Course | None) -> list[str]:
-    """The ids of those that are being served."""
+    """The keys of those that are being served."""
     rows = Connection.objects.filter(course=course).order_by("pk")
-    return [row.assignment for row in rows if row.assignment in Site.current]
+    return [row.assignment for row in rows if Site.current.key_of(row.assignment)]
 
 
 def connect(number: str, assignments: Iterable[str]) -> Course:

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import requests
 
+from grader.record.models.lti import Platform, Score
 from grader.web.lti.claims import SCORE_SCOPE
-from grader.web.lti.models import Platform, Score
 from grader.web.lti.platforms import HEADERS, TIMEOUT_SECONDS
 from grader.web.lti.signing import signed
 

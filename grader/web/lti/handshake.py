@@ -12,9 +12,9 @@ from django.utils.crypto import salted_hmac
 from pydantic import ValidationError
 
 from grader.errors import GraderError
+from grader.record.models.lti import Platform
 from grader.web.limits import is_over_limit
 from grader.web.lti.claims import Claims
-from grader.web.lti.models import Platform
 from grader.web.lti.platforms import HEADERS, TIMEOUT_SECONDS
 from grader.web.lti.signing import ALGORITHM
 

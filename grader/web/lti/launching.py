@@ -10,13 +10,14 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from grader.assignment.model import Assignment
 from grader.errors import GraderError
+from grader.jobs.students import links_of
+from grader.record.models.lti import Connection, Course, Platform
 from grader.web import access
 from grader.web.links import base_url
 from grader.web.lti import handshake
 from grader.web.lti.claims import Claims
 from grader.web.lti.courses import assignments_of, course_of, instructor_name
 from grader.web.lti.handshake import SPEC, VERSION
-from grader.web.lti.models import Connection, Course, Platform
 from grader.web.lti.platforms import origin_of
 from grader.web.lti.scores import note_link
 from grader.web.lti.seats import seats_in, take_seat
@@ -90,7 +91,11 @@ def launch(request: HttpRequest) -> HttpResponse:
         return _notice(request, "Not open to you", "Your role in this course opens nothing.", 403)
     course = course_of(platform, claims)
     assignments = assignments_of(course)
-    if course and claims.assignment in assignments and not claims.is_deep_linking:
+    if (
+        course
+        and Site.current.key_of(claims.assignment) in assignments
+        and not claims.is_deep_linking
+    ):
         return _enter(request, course, claims)
     if course and claims.is_instructor:
         return _choices(request, course, claims)
@@ -108,7 +113,7 @@ def _enter(request: HttpRequest, course: Course, claims: Claims) -> HttpResponse
     offering = Site.current.offering(claims.assignment)
     frames = _course_origins(course.platform, claims)
     seat = take_seat(offering, course, claims) if claims.is_student else None
-    note_link(Connection(offering.id, course.pk), claims, seat)
+    note_link(Connection(offering.key, course.pk), claims, seat)
     if not seat:
         name = instructor_name(claims)
         access.sign_in_instructor(request, name, assignments_of(course), framed_by=frames)
@@ -121,8 +126,12 @@ def _enter(request: HttpRequest, course: Course, claims: Claims) -> HttpResponse
         )
         return _notice(request, "Your instructor needs to confirm who you are", text, 403)
     # Their other assignments too, which may be open in other tabs.
-    own = [each.enrolment for each in seats_in(course).filter(subject=claims.sub) if each.enrolment]
-    access.sign_in_student(request, own, framed_by=frames)
+    own = seats_in(course).filter(subject=claims.sub).exclude(enrolment=None)
+    people = dict(own.values_list("assignment", "enrolment__person"))
+    tokens = links_of(list(set(people.values())))
+    access.sign_in_student(
+        request, {key: tokens[pk] for key, pk in people.items()}, framed_by=frames
+    )
     return HttpResponseRedirect(url("work", offering.id), status=303)
 
 

@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.assignment.students import Student, normalise_id
-from grader.assignment.submission import Submission
 from grader.documents.page import student_label
-from grader.lms.matching import match_students
-from grader.web.lti.models import Seat
-from grader.web.offering import Offering
+from grader.jobs.offering import Offering
+from grader.lms.matching import Directory
+from grader.record.models.lti import Seat
 
 IDENTIFIERS = ("number", "username", "email")
 
@@ -62,8 +61,8 @@ def directory(offering: Offering) -> dict[str, set[Student]]:
 def lookalike(seat: Seat, unseated: list[Student]) -> Match:
     """A namesake, or an id that differs by leading zeros, may be the same person."""
     names = tuple(filter(None, (seat.number, seat.username, seat.name)))
-    found = match_students([Submission(names, ("-",), "")], unseated) if names else None
-    if not (found and (found.attempts or found.notes)):
+    found = (unmatched := Directory(unseated)).find(names)
+    if not (found or unmatched.notes):
         return Match()
-    who = next((student_label(one) for one in unseated if one.key in found.attempts), "several")
+    who = student_label(found) if found else "several"
     return Match(doubt=f"No identifier fits the roster, but its name or number is like {who}.")

@@ -12,18 +12,18 @@ from django.views.decorators.http import require_http_methods
 
 from grader.assignment.students import Student
 from grader.errors import GraderError
+from grader.jobs.offering import Offering
 from grader.plurals import count_of
+from grader.record.models.lti import Connection, Course, Platform, Score, Seat
 from grader.web.access import for_instructor, is_owner
-from grader.web.enrolment import enrolments, student_of
 from grader.web.lti import courses, scores, seats
-from grader.web.lti.models import Connection, Course, Platform, Score, Seat
-from grader.web.marks import Standing, standings
-from grader.web.offering import Offering
+from grader.web.lti.scores import Standing, standings
 from grader.web.pages import render, when
 
 
 class Row(NamedTuple):
     student: Student
+    is_listed: bool
     seat: Seat | None
     points: float | None
     unsent: str
@@ -31,15 +31,17 @@ class Row(NamedTuple):
 
 
 def class_rows(offering: Offering) -> list[Row]:
-    seated = {seat.enrolment_id: seat for seat in Seat.objects.filter(assignment=offering.id)}
+    seated = {seat.enrolment_id: seat for seat in Seat.objects.filter(assignment=offering.key)}
     queued = defaultdict(list)
-    for score in Score.objects.filter(connection=offering.id):
+    for score in Score.objects.filter(connection=offering.key):
         queued[score.seat_id].append(score)
-    people, marks, rows = enrolments(offering), standings(offering), []
-    for enrolment in people:
-        seat, mark = seated.get(enrolment.pk), marks[enrolment.key]
-        why = _why_unsent(offering, mark, queued[seat.pk] if seat else None)
-        rows.append(Row(student_of(offering, enrolment), seat, mark.points, why))
+    members, marks, rows = offering.members(), standings(offering), []
+    for member in members:
+        mark, is_listed = marks[member.enrolment], member.enrolment in offering.listed
+        seats_taken: list[Seat | None] = [seated[pk] for pk, _ in member.enrolments if pk in seated]
+        for seat in seats_taken or [None]:
+            why = _why_unsent(offering, mark, queued[seat.pk] if seat else None)
+            rows.append(Row(member.student, is_listed, seat, mark.points, why))
     return rows
 
 
@@ -61,7 +63,7 @@ def _why_unsent(offering: Offering, mark: Standing, cells: list[Score] | None) -
 
 
 def _waiting(offering: Offering) -> QuerySet[Seat]:
-    return Seat.objects.filter(assignment=offering.id, enrolment=None).order_by("pk")
+    return Seat.objects.filter(assignment=offering.key, enrolment=None).order_by("pk")
 
 
 def status_lines(offerings: Iterable[Offering]) -> Iterator[str]:
@@ -75,7 +77,7 @@ def status_lines(offerings: Iterable[Offering]) -> Iterator[str]:
             opens = ", ".join(sorted(connected)) or "nothing"
             yield f"  Course {course.pk}, {course.title} ({course.instructor}), opens {opens}"
     for offering in offerings:
-        if Connection.objects.filter(pk=offering.id).exists():
+        if Connection.objects.filter(pk=offering.key).exists():
             unsent = [row for row in class_rows(offering) if row.unsent]
             yield (
                 f"{offering.id}: {count_of(len(unsent), 'mark')} not in the gradebook, "
@@ -94,7 +96,7 @@ def page(request: HttpRequest, offering: Offering) -> HttpResponse:
             return redirect("lti-class", offering.id)
         except GraderError as refusal:
             error = str(refusal)
-    connection = Connection.objects.filter(pk=offering.id).first()
+    connection = Connection.objects.filter(pk=offering.key).first()
     return render(
         request,
         "lti/class.html",
@@ -105,7 +107,7 @@ def page(request: HttpRequest, offering: Offering) -> HttpResponse:
         # Other courses are no business of one course's instructors.
         courses=Course.objects.order_by("pk") if is_owner(request) else None,
         rows=class_rows(offering) if connection else [],
-        uncleared=Score.objects.filter(connection=offering.id, seat__enrolment=None).exclude(
+        uncleared=Score.objects.filter(connection=offering.key, seat__enrolment=None).exclude(
             points=None, is_sent=True
         ),
         waiting=_waiting(offering),
@@ -117,11 +119,11 @@ def _act(request: HttpRequest, offering: Offering) -> None:
     if action in ("connect", "disconnect") and not is_owner(request):
         raise PermissionDenied("Only those who sign in with a password can do that.")
     if action == "connect":
-        courses.connect(form.get("course", ""), [offering.id])
+        courses.connect(form.get("course", ""), [offering.key])
     elif action == "disconnect":
-        courses.disconnect([offering.id])
+        courses.disconnect([offering.key])
     elif action == "retry":
-        scores.try_again(offering.id)
+        scores.try_again(offering.key)
     elif (
         action in ("confirm", "new", "release") and (seat := form.get("seat", "")[:18]).isdecimal()
     ):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.urls import reverse
 
 from grader.errors import GraderError
-from grader.web.lti.models import Platform
+from grader.record.models.lti import Platform
 from grader.web.settings import LOOPBACK
 
 TIMEOUT_SECONDS = 10

@@ -6,19 +6,40 @@ what was queued before, so no change is missed, whatever made it and whenever th
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from grader.jobs.offering import Offering
+from grader.record.models.lti import Connection, Score, Seat
 from grader.web.lti.claims import Claims
 from grader.web.lti.gradebook import Gradebook, NotSent, Unavailable
-from grader.web.lti.models import Connection, Score, Seat
-from grader.web.marks import Standing, standings
-from grader.web.offering import Offering
+from grader.web.sitting import class_sittings
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 3600
 _BATCH = 200
+
+
+class Standing(NamedTuple):
+    points: float | None
+    """None where nothing was handed in, or the student is excused."""
+    max_points: float
+    is_released: bool
+    """Whether the policy lets the student know it yet."""
+
+
+def standings(offering: Offering) -> dict[int, Standing]:
+    """Everyone's current mark, by each of their enrolments."""
+    sittings = class_sittings(offering)
+    grades = offering.results([each.work for each in sittings]).grades
+    return {
+        enrolment: Standing(grade.points, grade.max_points, each.is_mark_released)
+        for each in sittings
+        for grade in [grades[each.work]]
+        for enrolment in each.work.enrolments
+    }
 
 
 def note_link(connection: Connection, claims: Claims, seat: Seat | None) -> None:
@@ -39,13 +60,13 @@ def note_link(connection: Connection, claims: Claims, seat: Seat | None) -> None
 
 
 def queue_changes(offering: Offering) -> None:
-    scores = list(Score.objects.filter(connection=offering.id).select_related("seat__enrolment"))
+    scores = list(Score.objects.filter(connection=offering.key).select_related("seat"))
     marks = standings(offering) if scores else {}
     nothing = Standing(None, offering.assignment.max_points, True)
     changes, now = defaultdict(list), timezone.now()
     for score in scores:
         # Someone who was taken off the roster keeps the mark that they had.
-        standing = marks.get(score.seat.enrolment.key) if score.seat.enrolment else nothing
+        standing = marks.get(score.seat.enrolment_id) if score.seat.enrolment_id else nothing
         if standing and (change := _change(score, standing, now)):
             changes[tuple(change.items())].append(score.pk)
     # Equal marks share a write, as each write can keep a submission waiting.

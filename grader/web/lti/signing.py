@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.utils import base64url_encode, to_base64url_uint
 
-from grader.web.models import secret
+from grader.record.models.site import secret
 
 ALGORITHM = "RS256"
 _PEM = serialization.Encoding.PEM

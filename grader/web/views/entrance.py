@@ -4,44 +4,42 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_safe
 
+from grader.record.models.site import Instructor
 from grader.web import access
-from grader.web.enrolment import is_enrolled
 from grader.web.limits import client_address, forget, is_over_limit
-from grader.web.models import Enrolment, Instructor
 from grader.web.pages import message, render
 from grader.web.passwords import find_instructor, is_password
 from grader.web.site import Site
-from grader.web.work import Work, work_of
+from grader.web.sitting import Sitting, sitting_of
 
 _WRONG_LINKS, _WRONG_PASSWORDS, _WAIT_SECONDS = 100, 10, 300
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", taught=access.taught(request), works=_own_work(request))
+    return render(request, "home.html", taught=access.taught(request), sittings=_sittings(request))
 
 
-def _own_work(request: HttpRequest) -> list[Work]:
+def _sittings(request: HttpRequest) -> list[Sitting]:
     return [
-        work_of(offering, enrolment)
+        sitting_of(offering, member)
         for offering in Site.current.offerings
-        if (enrolment := access.signed_in_student(request, offering))
+        if (member := access.signed_in_student(request, offering))
     ]
 
 
 @require_safe
 def link(request: HttpRequest) -> HttpResponse:
     """A right link always works, so that nobody can lock out a class that shares an address."""
-    site, token = Site.current, request.GET.get("key", "").strip()
-    enrolments = [
-        row
-        for row in (Enrolment.objects.filter(token=token) if token.isalnum() else ())
-        if row.assignment in site and is_enrolled(site.offering(row.assignment), row)
+    token = request.GET.get("key", "").strip()
+    sittings = [
+        sitting_of(offering, member)
+        for offering in Site.current.offerings
+        if (member := access.holder_of(token, offering))
     ]
-    if enrolments:
-        access.sign_in_student(request, enrolments)
-        works = [work_of(site.offering(row.assignment), row) for row in enrolments]
-        first, *others = [work for work in works if work.may_hand_in] or works
+    if sittings:
+        access.sign_in_student(request, {each.offering.key: token for each in sittings})
+        first, *others = [each for each in sittings if each.may_hand_in] or sittings
         response: HttpResponse = redirect("home") if others else redirect("work", first.offering.id)
     else:
         is_flood = is_over_limit(f"link {client_address(request)}", _WRONG_LINKS, _WAIT_SECONDS)
@@ -74,5 +72,5 @@ def instructor_sign_in(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "sign_out.html")
-    access.sign_in_student(request, [], framed_by=request.session.get("framed_by", []))
+    access.sign_in_student(request, {}, framed_by=request.session.get("framed_by", []))
     return redirect("home")

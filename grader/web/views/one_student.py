@@ -1,26 +1,34 @@
 """The instructor's page about one student."""
 
+from dataclasses import replace
+
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
-from grader.assignment.adjustments import Adjustment
 from grader.assignment.rules import Feedback
+from grader.assignment.students import normalise_id
 from grader.documents.handout import handout_form
+from grader.documents.remarks import feedback_body
 from grader.errors import GraderError
-from grader.files.adjustments import read_adjustment
+from grader.files.adjustments import read_row
+from grader.gradebook.adjustments import Adjustment, Kind
+from grader.gradebook.attempts import Attempt
+from grader.gradebook.work import present_data
+from grader.jobs import adjusting, students
+from grader.jobs.history import history_of
+from grader.jobs.offering import Offering
+from grader.jobs.publishing import give_new_data
+from grader.record.database import writing
+from grader.record.models.course import Enrolment, Person
+from grader.review.wording import adjustment_text
 from grader.web import answering
-from grader.web.access import for_instructor, is_owner, require_owner
-from grader.web.adjusting import site_adjustments, store_adjustment
-from grader.web.enrolment import is_enrolled, replace_link
+from grader.web.access import author, for_instructor, is_owner, require_owner
+from grader.web.drafts import draft_of
 from grader.web.links import base_url, link
-from grader.web.marks import attempt_results, feedback_of, own_results
-from grader.web.models import Enrolment
-from grader.web.offering import Offering
-from grader.web.pages import render
-from grader.web.work import Work, work_of
+from grader.web.pages import number_in, render, say
+from grader.web.sitting import Sitting, sitting_of
 
 _FIELDS = ("part", "points", "answer", "excused", "due", "comment")
 
@@ -28,73 +36,119 @@ _FIELDS = ("part", "points", "answer", "excused", "due", "comment")
 @require_http_methods(["GET", "POST"])
 @for_instructor
 def student_page(request: HttpRequest, offering: Offering, number: int) -> HttpResponse:
-    enrolment = get_object_or_404(Enrolment, assignment=offering.id, pk=number)
-    if not is_enrolled(offering, enrolment):
+    enrolment = get_object_or_404(Enrolment, assignment=offering.pk, pk=number)
+    if not (member := offering.member_who_is(enrolment.person_id)):
         raise Http404
-    work = work_of(offering, enrolment)
     if request.method == "GET":
-        return _page(request, work, "")
+        return _page(request, sitting_of(offering, member), "")
     try:
-        _act(request, work)
+        with writing():
+            said = _act(request, sitting_of(offering, member))
     except GraderError as refusal:
-        return _page(request, work, str(refusal))
-    return redirect("student", offering.id, number)
+        return _page(request, sitting_of(offering, member), str(refusal))
+    say(request, [said])
+    if not (member := offering.member_who_is(member.person)):
+        return redirect("students", offering.id)
+    response = redirect("student", offering.id, member.enrolment)
+    if shown := number_in(request, "attempt"):
+        response["Location"] += f"?attempt={shown}"
+    return response
 
 
-def _act(request: HttpRequest, work: Work) -> None:
+def _act(request: HttpRequest, sitting: Sitting) -> str:
+    """Says what was done."""
+    offering, who = sitting.offering, author(request)
     match request.POST.get("action"):
         case "adjust":
-            store_adjustment(work.enrolment, _adjustment(request, work))
+            return _adjust(request, sitting)
         case "remove":
-            part = request.POST.get("part", "")
-            store_adjustment(work.enrolment, Adjustment(work.student.id, part))
+            return adjusting.withdraw_adjustment(offering, number_in(request, "number") or 0, who)
         case "attempt":
-            answering.allow_another_attempt(work.offering, work.enrolment)
+            if not sitting.attempts_left:
+                adjusting.adjust(
+                    sitting.results, sitting.work, Adjustment(Kind.ATTEMPT, 1, author=who)
+                )
+            return "They have another attempt."
+        case "reissue":
+            give_new_data(offering, sitting.member)
+            return "They have new data, and their attempts back."
+    require_owner(request)
+    return _change_person(request, offering, Person.objects.get(pk=sitting.member.person))
+
+
+def _change_person(request: HttpRequest, offering: Offering, person: Person) -> str:
+    other, who = request.POST.get("other", ""), author(request)
+    match request.POST.get("action"):
         case "link":
-            require_owner(request)
-            replace_link(work.enrolment)
-        case _:
-            raise BadRequest
+            students.revoke_links(person)
+            return "The link has been replaced."
+        case "rename":
+            return students.rename(person, other, who)
+        case "merge":
+            return students.merge(students.find_person(other, offering.pk), person, who)
+        case "unmerge":
+            return students.unmerge(person, who)
+        case "erase":
+            if normalise_id(other) not in map(normalise_id, person.ids):
+                raise GraderError(f"Nothing was erased. To erase, type the id {person.ids[-1]}.")
+            return students.erase(person, offering.folder)
+    raise BadRequest
 
 
-def _adjustment(request: HttpRequest, work: Work) -> Adjustment:
-    assignment = work.offering.assignment
+def _adjust(request: HttpRequest, sitting: Sitting) -> str:
+    """A part's adjustment is for the attempt that the page showed, whatever has come in since."""
+    assignment, ruling = sitting.assignment, sitting.work.ruling
     cells = {name: request.POST.get(name, "") for name in _FIELDS}
-    row = read_adjustment(assignment, cells | {"student_id": work.student.id}, "Not saved")
-    if row.due and not assignment.config.deadline:
+    if not cells["part"]:
+        cells["excused"] = cells["excused"] or "no"
+    if cells["due"] and not assignment.config.deadline:
         raise GraderError("Not saved: the config has no deadline to extend.")
-    if row.answer and (notes := answering.unreadable(assignment, {row.part: row.answer})):
-        raise GraderError(f"Not saved: that answer cannot be read either. {notes[row.part]}")
-    who = request.session["instructor"]
-    return row._replace(source=f"{who} on the website, {timezone.now():%Y-%m-%d %H:%M} UTC")
+    if notes := answering.unreadable(assignment, {cells["part"]: cells["answer"]}):
+        raise GraderError(f"Not saved: that answer cannot be read either. {notes[cells['part']]}")
+    holding = [(Kind.EXCUSED, ruling.excused), (Kind.DUE, ruling.due and ruling.due.isoformat())]
+    new = [one for one in read_row(cells, "Not saved") if (one.kind, one.value) not in holding]
+    for one in new:
+        attempt = _attempt_with(sitting, number_in(request, "attempt")) if one.is_for_part else None
+        results = sitting.results_of(attempt) if attempt else sitting.results
+        try:
+            adjusting.adjust(
+                results, results.works[0], replace(one, source="", author=author(request))
+            )
+        except GraderError as error:
+            raise GraderError(f"Not saved: {error}") from None
+    return "Saved." if new else "Nothing was changed."
 
 
-def _page(request: HttpRequest, work: Work, error: str) -> HttpResponse:
-    assignment, counted = work.offering.assignment, own_results(work)
-    counts = [counted.submissions == [work.submission(one)] for one in work.history]
-    asked = request.GET.get("attempt", "")
-    shown = next((at for at in range(len(counts)) if asked == str(at + 1)), None)
-    if shown is None and counts:
-        shown = counts.index(True) if any(counts) else len(counts) - 1
-    draft = answering.draft_of(work.enrolment)
-    if shown is None:
-        answers = [draft.get(box.column, "") for box in assignment.boxes]
-        body = handout_form(assignment, work.variants, answers)
+def _attempt_with(sitting: Sitting, entry: int | None) -> Attempt | None:
+    return next((attempt for attempt in sitting.history if entry in attempt.ids), None)
+
+
+def _page(request: HttpRequest, sitting: Sitting, error: str) -> HttpResponse:
+    assignment, member, draft = sitting.assignment, sitting.member, draft_of(sitting.member)
+    shown = _attempt_with(sitting, number_in(request, "attempt"))
+    shown = shown or max(reversed(sitting.history), key=sitting.counts, default=None)
+    results = sitting.results_of(shown) if shown else sitting.results
+    if shown or results.groups:
+        body = feedback_body(results, Feedback())
     else:
-        body = feedback_of(attempt_results(work, work.history[shown], counted), Feedback())
+        answers = [draft.get(box.column, "") for box in assignment.boxes]
+        body = handout_form(assignment, present_data(assignment, [sitting.work]), answers)
+    person, last = Person.objects.get(pk=member.person), sitting.history[-1:]
     return render(
         request,
         "student.html",
         400 if error else 200,
-        offering=work.offering,
-        work=work,
+        offering=sitting.offering,
+        sitting=sitting,
         error=error,
         sent=request.POST,
-        results=counted,
-        counts=counts,
         shown=shown,
+        parts=results.groups[0].assignment.parts if results.groups else assignment.parts,
         body=body,
-        draft=draft,
-        own_rows={row.part: row for row in site_adjustments(work.enrolment)},
-        link=link(base_url(request), work.enrolment) if is_owner(request) else "",
+        is_marked=bool(shown or results.groups),
+        unsent={c: text for c, text in draft.items() if last and text != last[0].typed_for(c)},
+        adjustment_text=adjustment_text,
+        happenings=history_of(person, sitting.offering.pk),
+        merged=[each.ids[-1] for each in students.with_merged(person) if each != person],
+        link=link(base_url(request), member) if is_owner(request) else "",
     )

@@ -12,13 +12,12 @@ from grader.assignment.rules import Feedback
 from grader.documents.feedback import feedback_pages
 from grader.documents.handout import handout_form
 from grader.generation.draw import draw_variants
+from grader.jobs.offering import Offering
 from grader.marking.mark import mark_sheets
+from grader.record.members import Member
 from grader.web.access import for_student
 from grader.web.answering import typed_in
-from grader.web.enrolment import student_of
 from grader.web.limits import is_over_limit
-from grader.web.models import Enrolment
-from grader.web.offering import Offering
 from grader.web.pages import message, render, url
 from grader.web.practice import missed, only, practice_for
 from grader.web.views.errors import failure
@@ -28,7 +27,7 @@ _MOST_PAGES, _SECONDS = 100, 300
 
 @require_safe
 @for_student
-def choose(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> HttpResponse:
+def choose(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
     assignment = offering.assignment
     if not assignment.config.website.practice:
         raise Http404
@@ -39,7 +38,7 @@ def choose(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> Ht
 @require_http_methods(["GET", "POST"])
 @for_student
 def practise(
-    request: HttpRequest, offering: Offering, enrolment: Enrolment, problem: str, draw: str = ""
+    request: HttpRequest, offering: Offering, member: Member, problem: str, draw: str = ""
 ) -> HttpResponse:
     assignment = offering.assignment
     graded = next((each for each in assignment.problems if each.id == problem), None)
@@ -48,7 +47,7 @@ def practise(
     if not draw:
         fresh = url("practice", offering.id, problem) + secrets.token_hex(5)
         return redirect(f"{fresh}?{request.GET.urlencode()}".removesuffix("?"))
-    if is_over_limit(f"practice {enrolment.pk}", _MOST_PAGES, _SECONDS):
+    if is_over_limit(f"practice {member.enrolment}", _MOST_PAGES, _SECONDS):
         return failure(request, "Too fast", "Wait five minutes, then reload this page.", 429)
     if not (whole := practice_for(assignment, graded)):
         text = "Practising this problem would show the answers that you are to hand in."
@@ -63,8 +62,7 @@ def practise(
         )
         return render(request, "practice.html", **page, handout=handout)
     marks = mark_sheets(practice, variants, [list(typed_in(request.POST, practice).values())])
-    student = student_of(offering, enrolment)
-    (feedback,) = feedback_pages(practice, marks, [student], show=Feedback(), body_only=True)
+    (feedback,) = feedback_pages(practice, marks, [member.student], show=Feedback(), body_only=True)
     return render(
         request,
         "practice_marked.html",

@@ -1,31 +1,35 @@
 """A student's own assignment."""
 
+import json
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from grader.assignment.model import Assignment, Problem
+from grader.assignment.model import Problem
 from grader.assignment.rules import Feedback
 from grader.documents.handout import handout_form
+from grader.documents.remarks import feedback_body
+from grader.gradebook.attempts import Attempt
+from grader.gradebook.results import Grade
+from grader.gradebook.work import present_data
+from grader.jobs.offering import Offering
 from grader.marking.marks import INCORRECT
+from grader.record.members import Member
 from grader.web import answering
 from grader.web.access import for_student
-from grader.web.answering import Typed
-from grader.web.enrolment import fingerprint, variants_of
-from grader.web.marks import attempt_results, feedback_of, own_results
-from grader.web.models import Attempt, Enrolment
-from grader.web.offering import Offering
+from grader.web.answering import Doubts, Shown
+from grader.web.drafts import Typed, draft_of, lock, save_draft
 from grader.web.pages import render, url
 from grader.web.practice import missed
+from grader.web.sitting import Sitting, sitting_of
 from grader.web.views.errors import failure
-from grader.web.work import Work, work_of
 
 _HINTS = Feedback(expected=False, solutions=False)
 _log = logging.getLogger(__name__)
@@ -33,165 +37,146 @@ _log = logging.getLogger(__name__)
 
 class _Marked(NamedTuple):
     feedback: str = ""
-    other_grade: float | None = None
-    """The student's mark, where it is not this attempt's."""
+    other_grade: Grade | None = None
+    """The student's mark, unless the feedback gives it."""
     to_practise: Mapping[Problem, list[str]] = {}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_student
-def work_page(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> HttpResponse:
+def work_page(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
     if request.method == "POST":
-        return _receive(request, offering, enrolment)
-    work = work_of(offering, enrolment)
-    if not work.may_hand_in:
-        return _outcome(request, work, len(work.history))
-    draft = answering.draft_of(enrolment)
-    notes = answering.unreadable(offering.assignment, draft)
-    with _despite_faults(work):
-        notes |= _still_wrong(work, draft)
-    return _form(request, work, draft, notes)
+        return _receive(request, offering, member)
+    sitting = sitting_of(offering, member)
+    if not sitting.may_hand_in:
+        return _outcome(request, sitting, len(sitting.history))
+    draft = draft_of(member)
+    notes = answering.unreadable(sitting.still_open, draft)
+    with _despite_faults(sitting):
+        notes |= _still_wrong(sitting, draft)
+    return _form(request, sitting, draft, notes)
 
 
 def _form(
     request: HttpRequest,
-    work: Work,
+    sitting: Sitting,
     typed: Typed,
     notes: Mapping[str, str],
-    warned: str = "",
-    is_changed: bool = False,
+    doubts: Doubts | None = None,
 ) -> HttpResponse:
-    assignment = work.offering.assignment
-    answers = [typed.get(box.column, "") for box in assignment.boxes]
+    asked, saved = sitting.still_open, {**typed, **(doubts.rivals if doubts else {})}
+    answers = [typed.get(box.column, "") for box in asked.boxes]
     return render(
         request,
         "answer.html",
-        work=work,
-        handout=handout_form(assignment, work.variants, answers, notes),
-        sheet=_sheet(work.offering, work.enrolment),
-        parts=_parts(assignment),
-        warned=warned,
-        is_changed=is_changed,
-        flagged=[box for box in assignment.boxes if box.column in notes],
+        sitting=sitting,
+        handout=handout_form(asked, present_data(asked, [sitting.work]), answers, notes),
+        shown=Shown.of(sitting),
+        seen=json.dumps({column: [text] for column, text in saved.items() if text}),
+        has_draft=any(answers),
+        doubts=doubts,
     )
 
 
-def _sheet(offering: Offering, enrolment: Enrolment) -> str:
-    """Tells whose questions, on which data, a form showed."""
-    return answering.digest(enrolment.pk, fingerprint(variants_of(offering, enrolment)))
-
-
-@lru_cache(maxsize=256)
-def _parts(assignment: Assignment) -> str:
-    """Tells which boxes a form had, so that a part added since is not handed in unseen."""
-    return answering.digest(sorted(box.column for box in assignment.boxes))
-
-
-def _still_wrong(work: Work, draft: Typed) -> dict[str, str]:
-    assignment = work.offering.assignment
-    if not (work.attempts and assignment.config.website.hints):
+def _still_wrong(sitting: Sitting, draft: Typed) -> dict[str, str]:
+    if not (sitting.attempts and sitting.assignment.config.website.hints):
         return {}
-    results = attempt_results(work, work.attempts[-1], own_results(work))
-    if not results.students:
-        return {}
-    marked = zip(
-        assignment.boxes, results.submissions[0].answers, results.verdicts[:, 0], strict=True
-    )
     return {
         box.column: "This was marked incorrect in your last attempt."
-        for box, answer, verdict in marked
+        for group in sitting.results_of(sitting.attempts[-1]).groups
+        for box, answer, verdict in zip(
+            group.assignment.boxes, group.sheets[0].typed, group.verdicts[:, 0], strict=True
+        )
         if verdict == INCORRECT and answer == draft.get(box.column)
     }
 
 
-def _receive(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> HttpResponse:
-    form = request.POST
+def _receive(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
+    form, hand_in = request.POST, "save" not in request.GET
     # Only now has all of it arrived, so a request held open cannot beat the deadline.
-    arrived, typed = timezone.now(), answering.typed_in(form, offering.assignment)
-    if form.get("sheet") != _sheet(offering, enrolment):
-        text = (
-            "That page was for other data, or another student has signed in on this browser "
-            "since it was opened. Open your own link again."
-        )
-        return failure(request, "Not handed in", text, 409)
-    if "save" in request.GET:
-        answering.save_draft(enrolment, typed)
+    arrived = timezone.now()
+    try:
+        outcome = answering.receive(offering, member, form, arrived, hand_in=hand_in)
+    except answering.NotTaken as refusal:
+        return failure(request, "Not handed in", str(refusal), 409)
+    if isinstance(outcome, int):
+        return HttpResponseRedirect(url("attempt", offering.id, outcome), status=303)
+    if not (hand_in or outcome.rivals):
         return redirect(f"{url('work', offering.id)}#hand-in")
-    errors = answering.unreadable(offering.assignment, typed)
-    doubt = answering.digest({column: typed[column] for column in errors})
-    is_changed = form.get("parts", parts := _parts(offering.assignment)) != parts
-    is_doubtful = (errors or not "".join(typed.values()).strip()) and form.get("warned") != doubt
-    if is_changed or is_doubtful:
-        if (work := work_of(offering, enrolment, arrived)).may_hand_in:
-            answering.save_draft(enrolment, typed)
-            return _form(request, work, typed, errors, "" if is_changed else doubt, is_changed)
-    elif number := answering.hand_in(offering, enrolment, typed, form.get("form", ""), arrived):
-        return HttpResponseRedirect(url("attempt", offering.id, number), status=303)
-    answering.save_draft(enrolment, typed)
-    is_closed = work_of(offering, enrolment, arrived).is_closed
-    why = "This assignment has closed." if is_closed else "You have no attempts left."
-    return failure(request, "Not handed in", f"{why} Any earlier attempt still stands.", 409)
+    typed = answering.typed_in(form, offering.assignment) | dict(outcome.newer)
+    notes = dict(outcome.unreadable) | {
+        column: f"On another device you {f'put “{text}” here' if text else 'emptied this'}."
+        for column, text in outcome.rivals.items()
+    }
+    return _form(request, sitting_of(offering, member, arrived), typed, notes, outcome)
 
 
 @require_POST
 @for_student
-def draft(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> HttpResponse:
-    """Saves the boxes that are sent, and answers with what cannot be read."""
-    if request.POST.get("sheet") != _sheet(offering, enrolment):
+def draft(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
+    """Saves the boxes that are sent. Answers with what cannot be read, or was changed elsewhere."""
+    form = request.POST
+    if form.get("sheet") != Shown.of(sitting_of(offering, member)).sheet:
         return JsonResponse({}, status=409)
-    typed = answering.typed_in(request.POST, offering.assignment)
-    changed = {column: text for column, text in typed.items() if column in request.POST}
-    answering.save_draft(enrolment, changed)
-    return JsonResponse(answering.unreadable(offering.assignment, changed))
+    typed = answering.typed_in(form, offering.assignment)
+    changed = {column: text for column, text in typed.items() if column in form}
+    with transaction.atomic():
+        lock(member)
+        newer, rivals = save_draft(member, changed, answering.seen_in(form))
+    notes = answering.unreadable(offering.assignment, changed)
+    return JsonResponse({"unreadable": notes, "rivals": newer | rivals})
 
 
 @require_safe
 @for_student
 def attempt_page(
-    request: HttpRequest, offering: Offering, enrolment: Enrolment, number: int
+    request: HttpRequest, offering: Offering, member: Member, number: int
 ) -> HttpResponse:
-    work = work_of(offering, enrolment)
-    if not 1 <= number <= len(work.history):
+    sitting = sitting_of(offering, member)
+    if not 1 <= number <= len(sitting.history):
         raise Http404
-    return _outcome(request, work, number)
+    return _outcome(request, sitting, number)
 
 
-def _outcome(request: HttpRequest, work: Work, number: int) -> HttpResponse:
+def _outcome(request: HttpRequest, sitting: Sitting, number: int) -> HttpResponse:
     """One attempt's receipt and feedback. Number 0 is for a student who has made none."""
-    attempt = work.history[number - 1] if number else None
-    show = work.offering.assignment.config.feedback if work.is_key_due else _HINTS
-    if show.expected and work.attempts:
-        answering.finish(work)
-    marked = _Marked()
-    with _despite_faults(work):
-        if work.is_mark_released:
-            marked = _marked(work, attempt, show)
-    return render(request, "outcome.html", work=work, number=number, attempt=attempt, marked=marked)
+    attempt, marked = sitting.history[number - 1] if number else None, _Marked()
+    with _despite_faults(sitting):
+        if sitting.is_mark_released:
+            marked = _marked(sitting, attempt)
+    return render(
+        request, "outcome.html", sitting=sitting, number=number, attempt=attempt, marked=marked
+    )
 
 
-def _marked(work: Work, attempt: Attempt | None, show: Feedback) -> _Marked:
-    counted = own_results(work)
-    grade = counted.grades.get(work.enrolment.key)
-    if not (attempt and (results := attempt_results(work, attempt, counted)).students):
+def _marked(sitting: Sitting, attempt: Attempt | None) -> _Marked:
+    grade = sitting.results.grades[sitting.work]
+    if not (attempt and (results := sitting.results_of(attempt)).groups):
         return _Marked(other_grade=grade)
-    to_practise = {
-        each.problem: parts for each in results.marks.problems if (parts := missed(each))
-    }
-    return _Marked(feedback_of(results, show), None if results is counted else grade, to_practise)
+    (group,), show = (
+        results.groups,
+        sitting.assignment.config.feedback if sitting.is_key_due else _HINTS,
+    )
+    if show.expected:
+        answering.finish(sitting, ((p.problem.id, p.variant) for p in group.sheets[0].pieces))
+    to_practise = {each.problem: parts for each in group.marks.problems if (parts := missed(each))}
+    return _Marked(
+        feedback_body(results, show), None if sitting.counts(attempt) else grade, to_practise
+    )
 
 
 @contextmanager
-def _despite_faults(work: Work) -> Iterator[None]:
+def _despite_faults(sitting: Sitting) -> Iterator[None]:
     """A fault in marking must not keep a student from their receipt, or from their next attempt."""
     try:
         yield
     except Exception:
-        _log.exception("Could not mark %r in %s.", work.student.id, work.offering.id)
+        _log.exception("Could not mark %r in %s.", sitting.work.student.id, sitting.offering.id)
 
 
 @require_POST
 @for_student
-def finish(request: HttpRequest, offering: Offering, enrolment: Enrolment) -> HttpResponse:
-    if (work := work_of(offering, enrolment)).attempts:
-        answering.finish(work)
+def finish(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
+    if (sitting := sitting_of(offering, member)).attempts:
+        answering.finish(sitting, answering.present_variants(sitting).items())
     return redirect("work", offering.id)

@@ -36,6 +36,7 @@ function showNote(name, text) {
   else part.append(note);
   box.setAttribute("aria-invalid", "true");
   box.setAttribute("aria-describedby", id);
+  return note;
 }
 
 function say(text, isBad = false) {
@@ -48,17 +49,39 @@ function showProgress() {
   document.getElementById("progress").textContent = `Parts answered: ${answered} of ${names.length}.`;
 }
 
+function fill(name, text) {
+  for (const box of boxesOf(name)) {
+    if (isTyped(box)) box.value = text;
+    else box.checked = text.split(", ").includes(box.value);
+  }
+}
+
+function offerChoice(name, mine, theirs, choose) {
+  const note = showNote(name, "You changed this on another device too. Which do you want?");
+  for (const [text, where] of [[mine, "here"], [theirs, "other device"]]) {
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "plain small" });
+    button.textContent = `${text || "Blank"} (${where})`;
+    button.addEventListener("click", () => choose(text));
+    note.append(" ", button);
+  }
+}
+
 function keepDrafts() {
   // What the server has not confirmed stays in this browser, and is sent on the next visit.
-  const shelf = `draft ${form.elements.form.value}`;
-  let unsent = {};
+  const shelf = `draft ${form.elements.sheet.value} ${form.elements.after.value}`;
+  const unsent = {};
+  // For each box, the saved text that this page last knew of, then any that it has sent since.
+  const seen = { ...Object.fromEntries(names.map((name) => [name, [""]])), ...JSON.parse(form.elements.seen.value) };
+  const disputed = new Set();
+  const unreadable = {};
   let timer;
   let isSending = false;
-  const unreadable = {};
 
   function shelve() {
+    form.elements.seen.value = JSON.stringify(seen);
+    const kept = Object.entries(unsent).map(([name, text]) => [name, text, seen[name]]);
     try {
-      if (Object.keys(unsent).length) localStorage.setItem(shelf, JSON.stringify(unsent));
+      if (kept.length) localStorage.setItem(shelf, JSON.stringify(kept));
       else localStorage.removeItem(shelf);
     } catch {} // Storage can be turned off.
   }
@@ -68,23 +91,33 @@ function keepDrafts() {
     timer = setTimeout(send, milliseconds);
   }
 
+  function dispute(name, theirs) {
+    disputed.add(name);
+    say("Choose which answer to keep.", true);
+    offerChoice(name, unsent[name], theirs, (text) => {
+      seen[name] = [theirs];
+      fill(name, text);
+      changed(name);
+    });
+  }
+
   async function send() {
-    if (isSending || !Object.keys(unsent).length) return;
+    const sent = Object.fromEntries(Object.entries(unsent).filter(([name]) => !disputed.has(name)));
+    if (isSending || !Object.keys(sent).length) return;
     isSending = true;
-    const sent = { ...unsent };
-    const { csrfmiddlewaretoken: token, sheet } = form.elements;
-    const body = new URLSearchParams({ ...sent, [token.name]: token.value, sheet: sheet.value });
+    for (const name in sent) seen[name] = [...new Set([...seen[name], sent[name]])];
+    shelve();
+    const body = new URLSearchParams(sent);
+    for (const name of ["csrfmiddlewaretoken", "sheet", "seen"]) body.set(name, form.elements[name].value);
     const signal = AbortSignal.timeout(15000);
     let response;
     try {
       response = await fetch(form.dataset.draft, { method: "POST", body, keepalive: true, signal });
       if (!response.ok) throw new Error();
-      const notes = await response.json();
-      for (const name of Object.keys(sent).filter((name) => unsent[name] === sent[name])) {
-        delete unsent[name];
-        unreadable[name] = notes[name];
-        // Half a number is not a mistake while it is still being typed.
-        if (document.activeElement.name !== name) showNote(name, notes[name]);
+      const reply = await response.json();
+      for (const name in sent) {
+        if (name in reply.rivals) dispute(name, reply.rivals[name]);
+        else saved(name, sent[name], reply.unreadable[name]);
       }
       shelve();
       if (!Object.keys(unsent).length) say("Draft saved");
@@ -97,8 +130,18 @@ function keepDrafts() {
     isSending = false;
   }
 
+  function saved(name, text, note) {
+    seen[name] = [text];
+    if (unsent[name] !== text) return;
+    delete unsent[name];
+    unreadable[name] = note;
+    // Half a number is not a mistake while it is still being typed.
+    if (document.activeElement.name !== name) showNote(name, note);
+  }
+
   function changed(name) {
     unsent[name] = answerOf(name);
+    disputed.delete(name);
     delete unreadable[name];
     showNote(name);
     shelve();
@@ -116,16 +159,19 @@ function keepDrafts() {
   });
   document.addEventListener("visibilitychange", send);
 
-  let shelved = {};
+  let shelved = [];
   try {
-    shelved = JSON.parse(localStorage.getItem(shelf)) ?? {};
+    shelved = JSON.parse(localStorage.getItem(shelf)) ?? [];
   } catch {}
-  for (const name of names.filter((name) => name in shelved && shelved[name] !== answerOf(name))) {
-    for (const box of boxesOf(name)) {
-      if (isTyped(box)) box.value = shelved[name];
-      else box.checked = shelved[name].split(", ").includes(box.value);
+  for (const [name, text, seenThen] of shelved.filter(([name, text]) => name in seen && text !== answerOf(name))) {
+    const [onServer] = seen[name];
+    if (seenThen.includes(onServer)) {
+      fill(name, text);
+      changed(name);
+    } else {
+      [unsent[name], seen[name]] = [text, seenThen];
+      dispute(name, onServer);
     }
-    changed(name);
   }
   shelve();
 }

@@ -21,8 +21,9 @@ class School:
     """A site with a registered platform, whose course A is connected to the assignment."""
 
     def __init__(self, site, platform, monkeypatch):
-        from grader.web.lti import platforms
         from grader.web.models import secret
+
+        from grader.web.lti import platforms
 
         self.site, self.platform, self._seen = site, platform, {}
         self._ahead = timedelta()
@@ -34,8 +35,9 @@ class School:
         self.connect("A", "hw")
 
     def connect(self, course, assignment):
-        from grader.web.lti import courses
         from grader.web.lti.models import Course
+
+        from grader.web.lti import courses
 
         self.teacher(course=course)
         courses.connect(str(Course.objects.get(context=course).pk), [assignment])

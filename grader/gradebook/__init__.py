@@ -1,0 +1,1 @@
+"""Which attempt counts, adjustments, lateness and totals. Nothing here reads or writes."""

@@ -1,0 +1,168 @@
+"""A student's attempts, from all that they handed in and all that was imported for them.
+
+An attempt on the website stands by itself. A later import's row goes over the student's earlier
+imported answers, unless their times or variants show them to be separate attempts.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import NamedTuple
+
+from grader.assignment.revision import HandedOut, Revision
+
+
+class Answered(NamedTuple):
+    """One problem of an attempt."""
+
+    handed: HandedOut
+    answers: Sequence[str]
+    """One for each of its parts, as typed."""
+    data: str = ""
+    """The digest of the variant, or a pool's code. Empty where a file does not say."""
+
+    def typed(self) -> dict[str, str]:
+        """By part, where there is anything."""
+        return {p: a for p, a in zip(self.handed.parts, self.answers, strict=True) if a}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Attempt:
+    ids: tuple[int, ...]
+    """Of the record's entries that it is made of, oldest first."""
+    revision: Revision
+    problems: Mapping[str, Answered]
+    """Those that it is an attempt at."""
+    arrived: datetime
+    source: str
+    """Where to find it again, such as `answers.csv, row 7`."""
+    submitted: str = ""
+    """The time of handing in as it was spelt, or empty."""
+    times: tuple[datetime, ...] = ()
+    """Each way to read that, with a zone only if it had one."""
+    import_number: int = 0
+    """0 for the website."""
+    receipt: str = ""
+    set_aside: str = ""
+    """Why its file does not let it be marked."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(any(each.answers) for each in self.problems.values())
+
+    def numbered(self) -> list[tuple[int, str]]:
+        """Each answer, with its part's number on the handout."""
+        return [
+            (number, answer)
+            for each in self.problems.values()
+            for (_, number), answer in zip(each.handed.numbers, each.answers, strict=True)
+        ]
+
+    def typed_for(self, column: str) -> str:
+        problem, _, part = column.partition(".")
+        return self.problems[problem].typed().get(part, "") if problem in self.problems else ""
+
+
+def attempts_from(entries: Sequence[Attempt]) -> list[Attempt]:
+    """Oldest first: by time where all have one, and otherwise as they came."""
+    if len(entries) < 2:
+        return list(entries)
+    imported: list[Attempt] = []
+    earlier_rows: list[Attempt] = []
+    for _, group in groupby((e for e in entries if e.import_number), lambda e: e.import_number):
+        rows = list(group)
+        imported = _with_import(imported, rows, earlier_rows)
+        earlier_rows += rows
+    attempts = sorted(
+        [*imported, *(entry for entry in entries if not entry.import_number)],
+        key=lambda attempt: attempt.ids[0],
+    )
+    if any(not attempt.is_empty for attempt in attempts):
+        attempts = [one for one in attempts if not (one.is_empty and one.import_number)]
+    return in_order(attempts, 0)
+
+
+def in_order(attempts: Sequence[Attempt], reading: int) -> list[Attempt]:
+    """By the first or the last reading of their times."""
+    if not all(attempt.times for attempt in attempts):
+        return list(attempts)
+    return sorted(attempts, key=lambda a: (t := a.times[reading]).replace(tzinfo=t.tzinfo or UTC))
+
+
+def _with_import(
+    attempts: list[Attempt], rows: list[Attempt], earlier_rows: Iterable[Attempt]
+) -> list[Attempt]:
+    """The rows of one import are separate attempts, so no two go over the same one."""
+    attempts, free, new = list(attempts), list(range(len(attempts))), []
+    for row in rows:
+        if same := next((old for old in earlier_rows if _is_repeat(row, old)), None):
+            free = [at for at in free if same.ids[0] not in attempts[at].ids]
+        else:
+            new.append(row)
+    for row in new:
+        under = [at for at in free if not row.set_aside and _is_same_attempt(attempts[at], row)]
+        under = under[:1] if len(rows) > 1 else under
+        covered = {problem for at in under for problem in attempts[at].problems}
+        for at in under:
+            attempts[at] = _over(attempts[at], row)
+            free.remove(at)
+        rest = {name: each for name, each in row.problems.items() if name not in covered}
+        if rest or not under:
+            attempts.append(replace(row, problems=rest))
+    return attempts
+
+
+def _minutes(attempt: Attempt) -> set[str]:
+    """A spreadsheet drops the seconds, and the zone, when it saves a file."""
+    return {f"{time:%F %H%M}" for time in attempt.times}
+
+
+def _is_repeat(row: Attempt, old: Attempt) -> bool:
+    def contents(attempt: Attempt) -> object:
+        problems = attempt.problems.items()
+        return {name: (each.data, typed) for name, each in problems if (typed := each.typed())}
+
+    is_same_time = not row.times or not _minutes(row).isdisjoint(_minutes(old))
+    return is_same_time and contents(row) == contents(old)
+
+
+def _is_same_attempt(old: Attempt, row: Attempt) -> bool:
+    pairs = [
+        (old.problems[name], new) for name, new in row.problems.items() if name in old.problems
+    ]
+    if not pairs or any(a.data and b.data and a.data != b.data for a, b in pairs):
+        return False
+    return not (old.times and row.times and _minutes(old).isdisjoint(_minutes(row)))
+
+
+def _over(old: Attempt, row: Attempt) -> Attempt:
+    if row.is_empty:
+        return old
+    problems = {
+        name: _answers_over(each, row.problems[name]) if name in row.problems else each
+        for name, each in old.problems.items()
+    }
+    timed = row if row.times or not old.submitted else old
+    return replace(
+        row,
+        ids=old.ids + row.ids,
+        revision=old.revision,
+        problems=problems,
+        submitted=timed.submitted,
+        times=timed.times,
+    )
+
+
+def _answers_over(old: Answered, new: Answered) -> Answered:
+    """Blank cells replace nothing, and do not show that the student saw a later handout."""
+    is_unchanged = (old.handed.options, old.handed.stated) == (
+        new.handed.options,
+        new.handed.stated,
+    )
+    handed = (
+        old.handed if is_unchanged and new.typed().keys() <= set(old.handed.parts) else new.handed
+    )
+    moved = dict(set(old.handed.options) - set(handed.options))
+    typed = {part: text for part, text in old.typed().items() if part not in moved} | new.typed()
+    return Answered(handed, [typed.get(part, "") for part in handed.parts], new.data or old.data)

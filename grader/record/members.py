@@ -1,0 +1,54 @@
+"""The students of an assignment, with people who have been merged taken as one."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from grader.assignment.students import Student
+from grader.record.models.course import Enrolment
+from grader.record.register import Register
+
+_COLUMNS = (
+    *("pk", "person", "is_listed", "is_added", "first_revision", "student_id"),
+    *("person__name", "person__email", "aliases", "person__ids"),
+)
+
+
+class Member(NamedTuple):
+    enrolment: int
+    """The one that they go by."""
+    person: int
+    student: Student
+    is_active: bool
+    """False once they have left the roster. Their work stays on record."""
+    first_revision: int
+    enrolments: Sequence[tuple[int, int]]
+    """Each of theirs with its person, oldest first. There are several only after a merge."""
+
+
+def members_of(register: Register, person: int | None = None) -> list[Member]:
+    """Everyone who has ever been in the assignment, or just that person."""
+    rows = Enrolment.objects.filter(assignment=register.id).order_by("pk")
+    if person is not None:
+        rows = rows.filter(person__in=register.with_merged(person))
+    merged: dict[int, list[Member]] = {}
+    for pk, who, is_listed, is_added, first, id, name, email, aliases, ids in rows.values_list(
+        *_COLUMNS
+    ):
+        others = (*aliases, *(each for each in ids if each != id))
+        member = Member(
+            pk, who, Student(id, name, email, others), is_listed or is_added, first, [(pk, who)]
+        )
+        merged.setdefault(register.root_of(who), []).append(member)
+    return [own[0] if len(own) == 1 else _as_one(root, own) for root, own in merged.items()]
+
+
+def _as_one(root: int, members: Collection[Member]) -> Member:
+    chief = max(members, key=lambda member: (member.is_active, member.person == root))
+    labels = [label for _, _, s, *_ in members for label in (s.id, s.email, *s.aliases)]
+    student = chief.student
+    aliases = tuple(label for label in dict.fromkeys(labels) if label not in ("", student.id))
+    return chief._replace(
+        student=Student(student.id, student.name, student.email, aliases),
+        first_revision=min(member.first_revision for member in members),
+        enrolments=[pair for member in members for pair in member.enrolments],
+    )

@@ -1,0 +1,96 @@
+"""Adds variants, marks and adjustments to the record."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from grader.generation.variants import Variants
+from grader.gradebook.adjustments import Adjustment
+from grader.gradebook.marker import Judgement, Piece
+from grader.gradebook.results import Status
+from grader.gradebook.variants import digests_of, tables_of
+from grader.record.models import course, work
+from grader.record.register import touch
+from grader.review.changes import Standing
+
+
+def add_variants(
+    assignment: int,
+    problem: str,
+    recipe: Mapping[str, Any],
+    variants: Variants,
+    enrolments: Sequence[int | None],
+    when: datetime | None = None,
+) -> None:
+    draw = course.Draw.objects.create(
+        assignment_id=assignment, problem=problem, recipe=recipe, when=when or timezone.now()
+    )
+    rows = zip(enrolments, variants.holders, digests_of(variants), tables_of(variants), strict=True)
+    course.Variant.objects.bulk_create(
+        course.Variant(draw_id=draw.pk, enrolment_id=pk, seeded_as=key, digest=digest, table=table)
+        for pk, key, digest, table in rows
+    )
+    touch(assignment)
+
+
+def add_marks(new: Mapping[str, tuple[Piece, Judgement]]) -> None:
+    now = timezone.now()
+    work.Mark.objects.bulk_create(
+        work.Mark(
+            enrolment_id=piece.work.id,
+            problem=piece.problem.id,
+            key=key,
+            marker=judgement.marker,
+            judgement=judgement.text,
+            when=now,
+        )
+        for key, (piece, judgement) in new.items()
+    )
+
+
+def add_adjustment(enrolment: int, adjustment: Adjustment, as_written: str = "") -> None:
+    plain = ("kind", "value", "part", "out_of", "typed", "author", "source")
+    work.Adjustment.objects.create(
+        enrolment_id=enrolment,
+        attempt_id=adjustment.attempt,
+        when=adjustment.when or timezone.now(),
+        as_written=as_written,
+        **{name: getattr(adjustment, name) for name in plain},
+    )
+
+
+def last_standings(assignment: int) -> dict[int, Standing]:
+    """By enrolment, the marks as they were last written out."""
+    schemes = {row.pk: tuple(map(tuple, row.parts)) for row in work.Scheme.objects.all()}
+    rows = work.Standing.objects.filter(Q(enrolment__assignment=assignment)).order_by("pk")
+    figures = ("points", "max_points", "penalty", "adjusted")
+    return {
+        enrolment: Standing._make((Status(status), *numbers, schemes[scheme], bytes(cells)))
+        for enrolment, status, scheme, cells, *numbers in rows.values_list(
+            "enrolment", "status", "scheme", "cells", *figures
+        )
+    }
+
+
+def add_standings(changed: Iterable[tuple[int, Standing, str]]) -> None:
+    """Each with its enrolment and the reason for the change."""
+    changed, now = list(changed), timezone.now()
+    schemes = {
+        parts: work.Scheme.objects.filter(parts=parts).first()
+        or work.Scheme.objects.create(parts=parts)
+        for parts in {standing.parts for _, standing, _ in changed}
+    }
+    plain = ("status", "points", "max_points", "penalty", "adjusted", "cells")
+    work.Standing.objects.bulk_create(
+        work.Standing(
+            enrolment_id=enrolment,
+            scheme_id=schemes[standing.parts].pk,
+            reason=reason,
+            when=now,
+            **{name: getattr(standing, name) for name in plain},
+        )
+        for enrolment, standing, reason in changed
+    )
