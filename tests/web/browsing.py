@@ -12,6 +12,7 @@ from grader.generation.variants import key
 from grader.marking.marks import key_texts
 
 PASSWORD = "a long enough password"
+FILES = "/instructor/a/hw/files/"
 PROBLEM = {
     "id": "crime",
     "scenario": "crime-seriousness",
@@ -88,6 +89,11 @@ class Visitor(Client):
         form = Form(page.text)
         action = form.action or page.wsgi_request.get_full_path()
         return self.post(action, form.fields | dict(changes), follow=True, **more)
+
+    def insist(self, page, changes=()):
+        """Hands in, and again if the site asks first."""
+        page = self.submit(page, changes)
+        return self.submit(page) if "no attempt was used" in page.text else page
 
     def send(self, url, fields=()):
         """With the right token, to any address."""

@@ -1,49 +1,27 @@
-"""Sites for tests. Those that ask for `database` run on SQLite and again on PostgreSQL."""
+"""Sites for tests."""
 
+import csv
+import io
 import os
-import secrets
 import shutil
 import subprocess
 import sys
-from urllib.parse import urlsplit
 
 import pytest
-from django.db import connections
+from click.testing import CliRunner
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from grader.web.startup import open_site
-from tests.web.browsing import PASSWORD, Visitor, free_port, right_answers, write_assignment
-
-
-def skip_without(what):
-    if os.environ.get("GRADER_TEST_NO_SKIPS"):
-        pytest.fail(f"GRADER_TEST_NO_SKIPS is set, and this test needs {what}.")
-    pytest.skip(f"needs {what}")
-
-
-@pytest.fixture
-def new_postgres():
-    """Makes empty databases, and gives their URLs."""
-    if not (server := os.environ.get("GRADER_TEST_POSTGRES")):
-        skip_without("GRADER_TEST_POSTGRES, the URL of a PostgreSQL where it may create databases")
-    import psycopg
-
-    names = []
-    with psycopg.connect(server, autocommit=True) as connection:
-
-        def create():
-            names.append(f"grader_test_{secrets.token_hex(4)}")
-            connection.execute(f"CREATE DATABASE {names[-1]}")
-            return urlsplit(server)._replace(path=f"/{names[-1]}").geturl()
-
-        yield create
-        connections.close_all()
-        for name in names:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request):
-    return "" if request.param == "sqlite" else request.getfixturevalue("new_postgres")()
+from grader.cli import cli
+from grader.gradebook.work import present_data
+from grader.record.models.site import secret
+from grader.record.models.work import Attempt
+from grader.web.drafts import draft_of
+from grader.web.links import link
+from grader.web.lti.scores import standings
+from grader.web.passwords import find_instructor, set_password
+from grader.web.startup import close_site, open_site
+from tests.conftest import skip_without
+from tests.web.browsing import FILES, PASSWORD, Visitor, free_port, right_answers, write_assignment
 
 
 class Course:
@@ -52,29 +30,26 @@ class Course:
     def __init__(self, config, **options):
         self.config = config
         self.site = open_site([config], **options)
-        from grader.web.models import secret
-
         secret("practice", lambda: "the same on every run")
 
     @property
     def offering(self):
         return self.site.offerings[0]
 
-    def enrolment(self, student="s1"):
-        from grader.web.models import Enrolment
-
-        return Enrolment.objects.get(assignment=self.offering.id, key=student)
+    def member(self, student="s1"):
+        return self.offering.member(student)
 
     def link(self, student="s1", base_url=""):
-        from grader.web.links import link
+        return link(base_url, self.member(student))
 
-        return link(base_url, self.enrolment(student))
+    def data(self, student="s1"):
+        return present_data(self.offering.assignment, self.offering.works([self.member(student)]))
 
     def answers(self, student="s1"):
-        from grader.web.enrolment import variants_of
+        return right_answers(self.offering.assignment, self.data(student))
 
-        own = variants_of(self.offering, self.enrolment(student))
-        return right_answers(self.offering.assignment, own)
+    def draft(self, student="s1"):
+        return draft_of(self.member(student))
 
     def student(self, student="s1"):
         """A signed-in visitor, and the page on which they landed."""
@@ -83,36 +58,57 @@ class Course:
 
     def hand_in(self, student="s1", changes=()):
         visitor, form = self.student(student)
-        return visitor.submit(form, self.answers(student) | dict(changes))
+        return visitor.insist(form, self.answers(student) | dict(changes))
 
     def instructor(self):
-        from grader.web.passwords import find_instructor, set_password
-
         if not find_instructor("instructor"):
             set_password("instructor", PASSWORD)
         visitor = Visitor()
         visitor.submit(visitor.open("/instructor/"), {"password": PASSWORD})
         return visitor
 
+    def page_of(self, student="s1"):
+        return f"/instructor/a/{self.offering.id}/students/{self.member(student).enrolment}/"
+
     def manage(self, student, **fields):
         """What the instructor can do on a student's page."""
-        page = f"/instructor/a/{self.offering.id}/students/{self.enrolment(student).pk}/"
-        return self.instructor().send(page, {"action": "adjust"} | fields)
+        return self.instructor().send(self.page_of(student), {"action": "adjust"} | fields)
+
+    def table(self, students, **columns):
+        """Of right answers, but for `columns`, which has a cell for each student."""
+        rows = [{"User ID": s, **self.answers("s1" if s == "s99" else s)} for s in students]
+        writer = csv.DictWriter(text := io.StringIO(), list(rows[0] | columns))
+        writer.writeheader()
+        writer.writerows(
+            row | {k: v[at] for k, v in columns.items()} for at, row in enumerate(rows)
+        )
+        return text.getvalue()
+
+    def upload(self, text, name="answers.csv", **fields):
+        return self.instructor().send(
+            FILES, {"file": SimpleUploadedFile(name, text.encode())} | fields
+        )
+
+    def run(self, *arguments):
+        done = CliRunner().invoke(
+            cli, [*map(str, arguments), "--config", str(self.config)], catch_exceptions=False
+        )
+        assert done.exit_code == 0, done.output
+        return done.output
+
+    def standing(self, student="s1"):
+        return standings(self.offering)[self.member(student).enrolment]
 
     def points(self, student="s1"):
-        from grader.web.marks import standings
-
-        return standings(self.offering)[student].points
+        return self.standing(student).points
 
     def stored(self):
-        from grader.web.models import Attempt
-
         return list(Attempt.objects.order_by("pk"))
 
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    """Call it with settings for the config. Import the site's modules only after that."""
+    """Call it with settings for the config."""
     monkeypatch.delenv("GRADER_DATABASE_URL", raising=False)
     monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 1)
 
@@ -120,7 +116,8 @@ def course(tmp_path, monkeypatch):
         config = write_assignment(tmp_path / "course", **settings)
         return Course(config, database=database, base_url=base_url)
 
-    return start
+    yield start
+    close_site()
 
 
 @pytest.fixture

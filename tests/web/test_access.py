@@ -4,25 +4,28 @@ import re
 import time
 
 import pytest
+from django.apps import apps
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.test import RequestFactory
 
+from grader.web.access import sign_in_instructor, sign_in_student, sign_out_instructors
+from grader.web.passwords import set_password
 from grader.web.startup import open_site
-from tests.web.browsing import PASSWORD, Form, Visitor, edit, write_assignment
+from grader.web.urls import urlpatterns
+from tests.web.browsing import FILES, PASSWORD, Form, Visitor, edit, write_assignment
 
 PUBLIC = {"home", "link", "sign-out", "asset", "instructor-sign-in"}
 
 
 def addresses(site, start):
     """Every route under this prefix, filled in for student s1. A new one cannot be forgotten."""
-    from grader.web.urls import urlpatterns
-
     routes = [
         str(each.pattern) for each in urlpatterns if getattr(each, "name", "home") not in PUBLIC
     ]
     assert all(route.startswith(("a/", "instructor/a/")) for route in routes)
     values = {"assignment": "hw", "number": "1", "problem": "crime", "draw": "abc"}
-    assert site.enrolment("s1").pk == 1
+    assert site.member("s1").enrolment == 1
     return [
         "/" + re.sub(r"<\w+:(\w+)>", lambda m, name=name: values.get(m[1], name), route)
         for route in routes
@@ -32,9 +35,7 @@ def addresses(site, start):
 
 
 def everything_stored():
-    from django.apps import apps
-
-    return [list(model.objects.values()) for model in apps.get_models()]
+    return [list(model.objects.values()) for model in apps.get_app_config("record").get_models()]
 
 
 def refusals(visitor, urls):
@@ -48,8 +49,6 @@ def refusals(visitor, urls):
 
 def signed_in_by(sign_in):
     """A visitor with the session that a function of `access` makes."""
-    from django.contrib.sessions.backends.signed_cookies import SessionStore
-
     request, visitor = RequestFactory().get("/"), Visitor()
     request.session = SessionStore()
     sign_in(request)
@@ -96,14 +95,15 @@ def test_every_form_needs_its_csrf_token(course):
 def test_an_instructor_of_one_assignment_opens_no_other_and_no_links(course, tmp_path):
     site = course()
     open_site([site.config, write_assignment(tmp_path / "other", id="other")])
-    from grader.web.access import sign_in_instructor, sign_out_instructors
-
     visitor = signed_in_by(lambda request: sign_in_instructor(request, "Guest", ["other"]))
     assert refusals(visitor, addresses(site, "instructor/")) == {403, 405}
     assert visitor.open("/instructor/a/other/students/").status_code == 200
     assert visitor.open("/instructor/a/other/students/1/").status_code == 404
     assert "key=" not in visitor.open("/instructor/a/other/students/4/").text
     assert visitor.open("/instructor/a/other/files/links.csv").status_code == 403
+    for action in ("rename", "merge", "unmerge", "erase"):
+        fields = {"action": action, "other": "s1"}
+        assert visitor.send("/instructor/a/other/students/4/", fields).status_code == 403
     sign_out_instructors(["other"])
     assert visitor.open("/instructor/a/other/students/").status_code == 403
 
@@ -132,7 +132,11 @@ def test_a_replaced_link_and_its_sessions_stop_working(course):
 def test_leaving_the_roster_ends_access_and_joining_it_gives_data(course):
     site = course()
     link, (visitor, _) = site.link("s3"), site.student("s3")
-    edit(site.config.with_name("roster.csv"), "s3,", "s9,")
+    edit(
+        site.config.with_name("roster.csv"),
+        "s3,Simulated Student 3,s3@",
+        "s9,Simulated Student 9,s9@",
+    )
     assert visitor.open("/a/hw/").status_code == Visitor().open(link).status_code == 403
     assert "(100%)" in site.hand_in("s9").text
 
@@ -161,7 +165,6 @@ def test_there_is_no_default_password_and_guessing_is_limited(course):
 
 def test_an_instructors_session_ends_with_time_a_new_password_or_signing_out(course, monkeypatch):
     site = course()
-    from grader.web.passwords import set_password
 
     def is_in(visitor):
         return visitor.get("/instructor/a/hw/").status_code == 200
@@ -175,6 +178,19 @@ def test_an_instructors_session_ends_with_time_a_new_password_or_signing_out(cou
         assert not is_in(staying)
     set_password("instructor", "another long password")
     assert not is_in(staying)
+
+
+def test_signing_out_ends_the_session_for_a_copy_of_its_cookie_too(course):
+    site = course()
+    for visitor, address in [
+        (site.student()[0], "/a/hw/"),
+        (site.instructor(), f"{FILES}links.csv"),
+    ]:
+        copy = Visitor()
+        copy.cookies.load({name: cookie.value for name, cookie in visitor.cookies.items()})
+        assert copy.get(address).status_code == 200
+        visitor.send("/sign-out")
+        assert copy.get(address).status_code in (302, 403)
 
 
 def test_headers_and_cookies_behind_https(course):
@@ -193,13 +209,15 @@ def test_headers_and_cookies_behind_https(course):
 
 def test_only_a_session_that_names_an_origin_can_be_framed(course):
     site = course(base_url="https://stats.example.edu")
-    from grader.web.access import sign_in_student
-
     lms = "https://lms.example.edu"
-    visitor = signed_in_by(lambda r: sign_in_student(r, [site.enrolment()], framed_by=[lms]))
+    visitor = signed_in_by(
+        lambda r: sign_in_student(r, {"hw": site.link().rpartition("=")[2]}, framed_by=[lms])
+    )
     page = visitor.open("/a/hw/")
     assert page["Content-Security-Policy"].endswith(f"frame-ancestors {lms}")
-    assert "SameSite=None; Partitioned" in page.cookies["csrftoken"].OutputString()
+    assert {"SameSite=None", "Partitioned"} <= set(
+        page.cookies["csrftoken"].OutputString().split("; ")
+    )
 
 
 @pytest.mark.parametrize("path", ["/", "/assets/site.css"])

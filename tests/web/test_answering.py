@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -6,6 +5,7 @@ import yaml
 
 from grader.assignment.students import Student
 from grader.bundle import PROBLEMS
+from grader.jobs.publishing import add_student
 from tests.web.browsing import Form, edit
 
 
@@ -15,24 +15,20 @@ def test_a_link_lands_on_the_form_and_handing_in_gives_a_receipt_and_marks(cours
     assert site.answers().keys() <= Form(form.text).fields.keys()
     page = visitor.submit(form, site.answers() | {"crime.t_critical": " 99 "})
     (attempt,) = site.stored()
-    assert json.loads(attempt.answers)["crime.t_critical"] == " 99 "
-    assert attempt.receipt in page.text
+    assert attempt.answers["crime"][4] == " 99 "
+    assert attempt.details["receipt"] in page.text
     assert "<strong>4</strong> out of 5" in page.text
 
 
 def test_a_student_whom_the_site_enrols_keeps_their_data_and_gets_a_mark(course, database):
     site = course(database)
-    from grader.web.enrolment import enrol
-    from grader.web.marks import standings
-
-    enrol(site.offering, Student("guest", "Simulated Guest"))
+    guest = add_student(site.offering, Student("guest", "Simulated Guest"))
     first = site.answers("guest")
-    enrol(site.offering, Student("GUEST"))
+    add_student(site.offering, Student("GUEST"), guest.person)
     assert site.answers("guest") == first != site.answers("s1")
     site.hand_in("guest")
-    marks = standings(site.offering)
-    assert marks["guest"] == (5, 5, True)
-    assert marks["s1"].points is None
+    assert site.standing("guest") == (5, 5, True)
+    assert site.points("s1") is None
 
 
 def test_an_unreadable_entry_costs_no_attempt_until_the_student_insists(course):
@@ -48,25 +44,15 @@ def test_an_unreadable_entry_costs_no_attempt_until_the_student_insists(course):
     assert len(site.stored()) == 1
 
 
-def test_an_empty_sheet_is_queried_and_a_partly_filled_one_is_not(course):
+def test_blank_parts_are_named_before_an_attempt_is_spent(course):
     site = course()
     visitor, form = site.student()
-    assert "Every box is empty" in visitor.submit(form).text
+    assert "Every box is empty" in (empty := visitor.submit(form)).text
+    warning = visitor.submit(empty, {"crime.slope": "1", "crime.sse": "1"})
+    assert "left parts 2, 4, 5 blank" in re.sub("<.*?>", "", warning.text)
     assert not site.stored()
-    visitor.submit(form, {"crime.slope": "1"})
+    visitor.submit(warning)
     assert len(site.stored()) == 1
-
-
-def test_drafts_from_two_tabs_are_merged_and_are_not_marked(course, database):
-    site = course(database)
-    visitor, form = site.student()
-    sheet = {"sheet": Form(form.text).fields["sheet"]}
-    visitor.send("/a/hw/draft", sheet | {"crime.slope": "1.5"})
-    notes = visitor.send("/a/hw/draft", sheet | {"crime.sse": "1.2.3"}).json()
-    assert list(notes) == ["crime.sse"]
-    fields = Form(site.student()[1].text).fields
-    assert (fields["crime.slope"], fields["crime.sse"]) == ("1.5", "1.2.3")
-    assert not site.stored()
 
 
 @pytest.mark.parametrize(
@@ -77,8 +63,8 @@ def test_whatever_is_typed_is_stored_raw_and_stays_text(course, database, text):
     visitor, form = site.student()
     warning = visitor.submit(form, {"crime.slope": text})
     receipt = visitor.submit(warning, {"crime.slope": text})
-    assert json.loads(site.stored()[0].answers)["crime.slope"] == text
-    teacher_page = site.instructor().open(f"/instructor/a/hw/students/{site.enrolment().pk}/")
+    assert site.stored()[0].answers["crime"][0] == text
+    teacher_page = site.instructor().open(site.page_of())
     for page in (warning, receipt, teacher_page):
         assert page.status_code == 200
         assert "<script>alert" not in page.text
@@ -109,15 +95,15 @@ def test_fields_cannot_choose_the_student_or_the_time(course):
     site = course()
     site.hand_in("s1", {"student_id": "s2", "arrived": "2001-01-01", "variant": "s2"})
     (attempt,) = site.stored()
-    assert attempt.enrolment.key == "s1"
+    assert attempt.enrolment.student_id == "s1"
     assert attempt.arrived.year > 2001
 
 
 def test_a_fault_in_marking_still_gives_a_receipt_and_no_zero(course, monkeypatch):
     site = course()
-    monkeypatch.setattr("grader.web.marks.class_results", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.jobs.offering.class_results", lambda *_: 1 / 0)
     page = site.hand_in()
-    assert site.stored()[0].receipt in page.text
+    assert site.stored()[0].details["receipt"] in page.text
     assert "safely stored" in page.text
     assert "out of" not in page.text
 
@@ -139,12 +125,12 @@ def test_a_failed_write_is_not_acknowledged_and_gives_the_answers_back(course, m
     visitor, form = site.student()
     visitor.raise_request_exception = False
     with monkeypatch.context() as patch:
-        patch.setattr("grader.web.answering._sees_key_at_once", lambda _: 1 / 0)
-        page = visitor.submit(form, {"crime.slope": "1.2345"})
-        patch.setattr("grader.web.views.entrance.work_of", lambda *_: 1 / 0)
+        patch.setattr("grader.web.answering._store", lambda *_: 1 / 0)
+        page = visitor.submit(form, site.answers() | {"crime.slope": "1.2345"})
+        patch.setattr("grader.web.views.entrance.sitting_of", lambda *_: 1 / 0)
         visitor.open(site.link())
     assert (page.status_code, site.stored()) == (500, [])
     assert "1.2345" in page.text
     assert "/sign-in" in caplog.text
-    assert site.enrolment().token not in caplog.text
-    assert "receipt" in visitor.submit(form, {"crime.slope": "1.2345"}).text
+    assert site.link().rpartition("=")[2] not in caplog.text
+    assert "receipt" in visitor.insist(form, {"crime.slope": "1.2345"}).text

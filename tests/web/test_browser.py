@@ -111,8 +111,42 @@ def test_typing_survives_a_server_that_is_down(course, serve, new_page):
     page.goto(site.link(base_url=url))
     expect(box(page, "slope")).to_have_value("-1.25")
     expect(page.get_by_role("status")).to_have_text("Draft saved")
-    assert "-1.25" in site.enrolment().draft
+    assert site.draft() == {"crime.slope": "-1.25"}
     assert page.evaluate("localStorage.length") == 0
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("1.1 (here)", "1.1"), ("2.2 (other device)", "2.2")])
+def test_typing_done_offline_never_replaces_newer_text_unasked(
+    course, serve, new_page, choice, kept
+):
+    site = course()
+    url, _ = serve("serve", "--config", site.config)
+    first, second = new_page(**PHONE), new_page()
+    first.goto(site.link(base_url=url))
+    first.route("**/draft", lambda route: route.abort())
+    box(first, "slope").fill("1.1")
+    box(first, "mse").fill("7")
+    expect(first.get_by_role("status")).to_contain_text("Not saved yet")
+    first.goto("about:blank")
+    first.unroute("**/draft")
+
+    second.goto(site.link(base_url=url))
+    box(second, "slope").fill("2.2")
+    box(second, "sse").fill("9")
+    expect(second.get_by_role("status")).to_have_text("Draft saved")
+    with first.expect_response("**/draft"):
+        first.goto(site.link(base_url=url))
+    assert site.draft() == {"crime.slope": "2.2", "crime.sse": "9", "crime.mse": "7"}
+    expect(box(first, "slope")).to_have_value("2.2")
+    check(first)
+    press(first, choice)
+    expect(first.get_by_role("status")).to_have_text("Draft saved")
+    assert site.draft()["crime.slope"] == kept
+
+    # The second page is still open, and knows nothing of the 7.
+    box(second, "mse").fill("8")
+    press(second, "7 (other device)")
+    expect(box(second, "mse")).to_have_value("7")
 
 
 def test_without_scripts(course, serve, new_page):
@@ -126,6 +160,7 @@ def test_without_scripts(course, serve, new_page):
     expect(page.get_by_text("Your draft is saved")).to_be_visible()
     assert not site.stored()
     page.get_by_role("button", name="Hand in").press("Enter")
+    press(page, "Hand in anyway")
     expect(page.locator(".total")).to_contain_text("1 out of 5")
 
 
@@ -183,7 +218,7 @@ def test_an_instructor_on_the_demo(serve, new_page, tmp_path):
     table = f"User ID,Submitted,crime.t_critical\ns029,{in_days(0)},2.306\n".encode()
     page.get_by_label("File").set_input_files({"name": "late.csv", "mimeType": "", "buffer": table})
     press(page, "Upload and mark")
-    expect(page.get_by_text("Has work from 1 student")).to_be_visible()
+    expect(page.get_by_text("Added work from 1 student", exact=False).last).to_be_visible()
     check(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="gradebook.csv", exact=True).click()

@@ -2,26 +2,8 @@ import csv
 import io
 
 import pytest
-from click.testing import CliRunner
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from grader.cli import cli
-from tests.web.browsing import edit, in_days
-
-FILES = "/instructor/a/hw/files/"
-
-
-def table_of(site, students, **columns):
-    rows = [{"User ID": name, **site.answers(name if name != "s99" else "s1")} for name in students]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*rows[0], *columns])
-    writer.writeheader()
-    writer.writerows(row | {k: v[at] for k, v in columns.items()} for at, row in enumerate(rows))
-    return text.getvalue()
-
-
-def upload(site, text, name="answers.csv"):
-    return site.instructor().send(FILES, {"file": SimpleUploadedFile(name, text.encode())})
+from tests.web.browsing import FILES, edit, in_days
 
 
 def test_an_override_reaches_the_student_and_can_be_removed(course):
@@ -30,7 +12,7 @@ def test_an_override_reaches_the_student_and_can_be_removed(course):
     site.manage("s1", part="crime.t_critical", points="0.5", comment="Right <table>.")
     assert site.points() == 4.5
     assert "Right &lt;table&gt;." in site.student()[1].text
-    site.manage("s1", action="remove", part="crime.t_critical")
+    site.manage("s1", action="remove", number="1")
     assert site.points() == 4
 
 
@@ -47,20 +29,19 @@ def test_a_bad_adjustment_is_explained_and_not_kept(course, fields, reason):
     page = site.manage("s1", **fields)
     assert page.status_code == 400
     assert reason in page.text
-    assert site.enrolment().adjustments == "{}"
+    assert "Remove" not in site.instructor().open(site.page_of()).text
 
 
 def test_downloads_equal_what_the_command_line_writes(course, database):
     site = course(
         database, students=5, deadline={"due": in_days(-0.5), "zone": "UTC", "penalty_per_day": 0.2}
     )
-    site.hand_in("s1", {"crime.mse": "=1+1"})
+    site.hand_in("s1", {"crime.mse": "=1+1", "crime.sse": "é"})
     site.hand_in("s2", {"crime.slope": "9"})
     site.manage("s2", due=in_days(1).replace(" ", "T"))
     site.manage("s4", excused="yes")
-    upload(site, table_of(site, ["s3"]))
-    done = CliRunner().invoke(cli, ["grade", "--from-server", "--config", str(site.config)])
-    assert done.exit_code == 0, done.output
+    site.upload(site.table(["s3"]))
+    site.run("grade")
     for name in ("marks.csv", "gradebook.csv"):
         written = (site.config.parent / "out/hw/instructor" / name).read_bytes()
         assert site.instructor().get(FILES + name).content == written
@@ -71,21 +52,21 @@ def test_downloads_equal_what_the_command_line_writes(course, database):
 
 def test_an_upload_lists_strangers_counts_once_and_can_be_withdrawn(course):
     site = course(attempts={"allowed": 2})
-    text = table_of(site, ["s1", "s99"])
-    assert "&#39;s99&#39; is not on the roster" in upload(site, text, "../../answers.csv").text
-    upload(site, text)
+    text = site.table(["s1", "s99"])
+    assert "&#39;s99&#39; is not on the roster" in site.upload(text, "../../answers.csv").text
+    assert "nothing is new" in site.upload(text).text
     assert site.points() == 5
     assert "You have 1 attempt left" in site.student()[1].text
-    site.instructor().send(FILES, {"upload": "1", "withdraw": ""})
-    assert site.points() == 5
-    site.instructor().send(FILES, {"upload": "2", "withdraw": ""})
+    site.instructor().send(FILES, {"import": "1", "withdraw": ""})
     assert site.points() is None
+    site.instructor().send(FILES, {"import": "1", "restore": ""})
+    assert site.points() == 5
     assert len(site.stored()) == 2
 
 
 def test_a_student_alone_gets_the_date_that_the_whole_file_settles(course):
     site = course(deadline={"due": "2026-03-10", "zone": "UTC", "penalty_per_day": 0.2})
-    upload(site, table_of(site, ["s1", "s2"], Submitted=["11/03/2026 10:00", "25/02/2026 10:00"]))
+    site.upload(site.table(["s1", "s2"], Submitted=["11/03/2026 10:00", "25/02/2026 10:00"]))
     assert site.points("s1") == 4
     assert "<strong>4</strong> out of 5" in site.student("s1")[1].text
 
@@ -93,7 +74,7 @@ def test_a_student_alone_gets_the_date_that_the_whole_file_settles(course):
 @pytest.mark.parametrize("text", ["\x00\x01", "a,b\n1,2\n", "User ID,crime.slope\ns99,1\n"])
 def test_a_file_that_cannot_be_marked_leaves_nothing(course, text):
     site = course()
-    page = upload(site, text)
+    page = site.upload(text)
     assert page.status_code == 400
     assert "answers.csv" in page.text
     assert not site.stored()
@@ -106,7 +87,7 @@ def test_the_report_is_live_and_links_to_the_student(course):
     site.hand_in("s2", {"crime.t_critical": "1.96"})
     report = teacher.open("/instructor/a/hw/").text
     assert "used z in place of t" in report
-    assert f"/students/{site.enrolment('s2').pk}/" in report
+    assert f"/students/{site.member('s2').enrolment}/" in report
 
 
 def test_a_refused_edit_is_reported_while_students_carry_on(course):

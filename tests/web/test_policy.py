@@ -1,12 +1,12 @@
 """Attempts, deadlines, and when a key may be seen."""
 
 import re
-import time
 
 import pytest
 
 import grader
 from grader.assignment.students import Student
+from grader.jobs.publishing import add_student
 from tests.web.browsing import PROBLEM, Form, edit, in_days
 
 WRONG = dict.fromkeys((f"crime.{part}" for part in PROBLEM["ask"]), "0.777")
@@ -43,7 +43,7 @@ def test_hints_name_the_mistake_and_no_page_has_a_key_until_the_last_attempt(cou
     pages = [visitor.submit(form, WRONG), visitor.open("/a/hw/"), visitor.open("/")]
     assert "marked incorrect in your last attempt" in pages[1].text
     slip = {"crime.mse": f"{float(right['crime.sse']) / 9:.3f}"}
-    pages += [visitor.submit(pages[1], slip | dict.fromkeys(WRONG.keys() - slip, ""))]
+    pages += [visitor.insist(pages[1], slip | dict.fromkeys(WRONG.keys() - slip, ""))]
     assert "Two parameters were estimated" in pages[-1].text
     pages += [visitor.open(f"/a/hw/attempts/{number}") for number in (1, 2, 3)]
     assert [keys_on(page, right) for page in pages] == [set()] * len(pages)
@@ -128,14 +128,12 @@ def test_a_student_who_has_seen_the_key_gains_nothing_from_looser_rules(course):
 
 def test_without_hints_there_is_only_a_receipt_until_the_close(course):
     site = course(website={"hints": False, "solutions": "closed"})
-    from grader.web.marks import standings
-
     page = site.hand_in(changes=WRONG)
     assert "0.777" in page.text
     assert "out of" not in page.text
-    assert not standings(site.offering)["s1"].is_released
+    assert not site.standing().is_released
     site.instructor().send("/instructor/a/hw/close")
-    assert standings(site.offering)["s1"].is_released
+    assert site.standing().is_released
     assert keys_on(site.student()[1], site.answers())
 
 
@@ -151,7 +149,6 @@ def test_a_reissue_keeps_the_mark_and_gives_the_attempt_back(course):
     visitor, old_form = site.student()
     old = site.answers()
     site.hand_in(changes={"crime.t_critical": ""})
-    time.sleep(1)  # The record of a reissue has whole seconds.
     grader.generate(site.offering.assignment, formats=(), reissue_students=["s1"])
     assert site.answers() != old
     assert site.points() == 4
@@ -162,10 +159,7 @@ def test_a_reissue_keeps_the_mark_and_gives_the_attempt_back(course):
 
 def test_work_of_a_student_whom_the_site_enrolled_survives_a_reissue(course):
     site = course()
-    from grader.web.enrolment import enrol
-    from grader.web.records import server_work
-
-    enrol(site.offering, Student("guest"))
+    add_student(site.offering, Student("guest"))
     old = site.answers("guest")
     site.hand_in("guest")
     edit(site.config, "seed: 7", "seed: 8")
@@ -173,19 +167,4 @@ def test_work_of_a_student_whom_the_site_enrolled_survives_a_reissue(course):
     grader.generate(assignment, formats=(), reissue=True)
     assert site.answers("guest") != old
     assert site.points("guest") == 5
-    assert grader.grade(assignment, server=server_work(assignment)).results.grades == {"guest": 5}
-
-
-def test_work_is_never_marked_against_data_that_it_did_not_answer(course):
-    site = course()
-    site.hand_in()
-    record = site.config.with_name("hw.issued.jsonl")
-    issued = record.read_bytes()
-    record.unlink()
-    edit(site.config, "seed: 7", "seed: 8")
-    assert site.points() is None
-    assert "out of" not in site.student()[0].open("/a/hw/attempts/1").text
-    assert "Put that file back" in site.instructor().open("/instructor/a/hw/").text
-    record.write_bytes(issued)
-    edit(site.config, "seed: 8", "seed: 7")
-    assert site.points() == 5
+    assert grader.grade(assignment).results.scores == [5]

@@ -5,6 +5,7 @@ import pytest
 
 from grader.generation.draw import draw_variants
 from grader.generation.variants import key
+from grader.web.practice import practice_for
 from tests.web.browsing import PROBLEM, Form, right_answers
 
 ASKED = ["x_mean", "sxx", "slope", "sse", "df_error", "t_critical"]
@@ -12,8 +13,6 @@ CRIME = {"id": "crime", "scenario": "crime-seriousness"}
 
 
 def practice_of(site):
-    from grader.web.practice import practice_for
-
     assignment = site.offering.assignment
     return practice_for(assignment, assignment.problems[0])
 

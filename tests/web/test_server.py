@@ -14,7 +14,10 @@ import pytest
 import requests
 
 from benchmarks import web_load
-from tests.web.browsing import Form, free_port, write_assignment
+from grader.web.startup import close_site
+from tests.web.browsing import PROBLEM, Form, free_port, write_assignment
+
+COLUMNS = [f"crime.{part}" for part in PROBLEM["ask"]]
 
 
 def grader(*arguments, config):
@@ -42,7 +45,9 @@ def test_a_config_and_a_roster_are_all_that_it_takes(tmp_path, serve):
     student = client()
     assert (
         "<strong>1</strong> out of 5"
-        in hand_in(student, student.get(first["url"]), {"crime.t_critical": "2.306"}).text
+        in hand_in(
+            student, hand_in(student, student.get(first["url"]), {"crime.t_critical": "2.306"}), {}
+        ).text
     )
 
     password = grader("instructor", config=config).stdout.split("Password: ")[1].split()[0]
@@ -51,10 +56,27 @@ def test_a_config_and_a_roster_are_all_that_it_takes(tmp_path, serve):
         "have a mark"
         in hand_in(teacher, teacher.get(f"{url}/instructor/"), {"password": password}).text
     )
-    assert "Marked 1 of 3" in grader("grade", "--from-server", config=config).stdout
+    assert "Marked 1 of 3" in grader("grade", config=config).stdout
     second = grader("serve", "--port", url.rpartition(":")[2], config=config)
     assert second.returncode == 1
     assert "Choose another --port" in second.stderr
+
+
+def test_a_stopped_server_leaves_one_closed_file_and_a_backup_of_its_work(course, serve):
+    site = course()
+    url, server = serve("serve", "--config", site.config)
+    student = client()
+    hand_in(student, student.get(site.link("s1", url)), site.answers())
+    close_site()
+    server.terminate()
+    server.wait()
+    record = site.config.with_name("course-record")
+    assert [path.name for path in record.glob("record.*")] == ["record.sqlite3"]
+    (backup,) = record.glob("backups/daily-*.zip")
+    assert (
+        "1 attempt"
+        in grader("restore", backup, config=record.parent.with_name("new") / "config.yaml").stdout
+    )
 
 
 def test_a_killed_server_leaves_no_worker_on_its_port(tmp_path, serve):
@@ -79,7 +101,9 @@ def test_servers_that_share_only_postgresql_act_as_one(tmp_path, serve, new_post
         student = client()
         form = student.get(link.strip())
         sent = [
-            pool.submit(hand_in, student, form, {"crime.slope": str(number)}, urls[number % 2])
+            pool.submit(
+                hand_in, student, form, dict.fromkeys(COLUMNS, str(number)), urls[number % 2]
+            )
             for number in range(6)
         ]
     assert sorted(each.result().status_code for each in sent) == [200] + [409] * 5

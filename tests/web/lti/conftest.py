@@ -6,6 +6,10 @@ import pytest
 import requests
 from django.utils import timezone
 
+from grader.record.models.lti import Course, Seat
+from grader.record.models.site import secret
+from grader.web.lti import courses, platforms
+from grader.web.lti.background import one_round
 from tests.web.browsing import Form, Visitor
 from tests.web.lti.simulated_platform import LTI, Platform, key_pair
 
@@ -21,10 +25,6 @@ class School:
     """A site with a registered platform, whose course A is connected to the assignment."""
 
     def __init__(self, site, platform, monkeypatch):
-        from grader.web.models import secret
-
-        from grader.web.lti import platforms
-
         self.site, self.platform, self._seen = site, platform, {}
         self._ahead = timedelta()
         clock = SimpleNamespace(now=lambda tz: datetime.now(tz) + self._ahead)
@@ -35,10 +35,6 @@ class School:
         self.connect("A", "hw")
 
     def connect(self, course, assignment):
-        from grader.web.lti.models import Course
-
-        from grader.web.lti import courses
-
         self.teacher(course=course)
         courses.connect(str(Course.objects.get(context=course).pk), [assignment])
 
@@ -64,11 +60,9 @@ class School:
 
     def hand_in(self, student="s1", changes=(), **hint):
         visitor, form = self.launch(f"u-{student}", student, **hint)
-        return visitor.submit(form, self.site.answers(student) | dict(changes))
+        return visitor.insist(form, self.site.answers(student) | dict(changes))
 
     def seat(self, user, assignment="hw"):
-        from grader.web.lti.models import Seat
-
         return Seat.objects.get(assignment=assignment, subject=user)
 
     def decide(self, user, action, student=""):
@@ -80,8 +74,6 @@ class School:
 
     def send(self, after=2):
         """One round of the queue, some seconds on. Gives the points that the platform took."""
-        from grader.web.lti.background import one_round
-
         self._ahead += timedelta(seconds=after)
         before = len(self.platform.scores)
         one_round(self._seen)

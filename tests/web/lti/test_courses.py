@@ -3,6 +3,8 @@ import pytest
 import requests
 
 from grader.errors import GraderError
+from grader.web.lti.courses import connect
+from grader.web.lti.platforms import register
 from grader.web.startup import open_site
 from tests.web.browsing import Form, Visitor, write_assignment
 from tests.web.lti.simulated_platform import LTI, ROLE
@@ -58,8 +60,6 @@ def test_courses_do_not_open_each_others_assignments(two_courses):
 
 def test_another_client_of_the_same_issuer_is_another_school(school):
     lms = school()
-    from grader.web.lti.platforms import register
-
     register(lms.platform.url, "second", ["1"], **lms.platform.addresses)
     lms.platform.get_registration().set_client_id("second")
     assert "grader lti connect 2" in lms.teacher()[1].text
@@ -67,8 +67,6 @@ def test_another_client_of_the_same_issuer_is_another_school(school):
 
 def test_only_the_owner_connects_and_an_assignment_has_one_course(two_courses):
     lms, page = two_courses, "/instructor/a/hw/lti"
-    from grader.web.lti.courses import connect
-
     with pytest.raises(GraderError, match="belongs to course 1"):
         connect("2", ["hw"])
     for visitor in (lms.teacher()[0], lms.launch("u1", "s1")[0], Visitor()):

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import jwt
 import pytest
 
+from grader.web.lti.platforms import register
 from tests.web.browsing import Visitor
 from tests.web.lti.simulated_platform import LTI, key_pair
 
@@ -113,8 +114,6 @@ def test_a_login_goes_stale(school, monkeypatch):
 
 def test_keys_are_fetched_once_and_their_absence_is_explained(school):
     lms = school()
-    from grader.web.lti.platforms import register
-
     moved = lms.platform.addresses | {"keys_url": f"{lms.platform.url}/keys?new"}
     register(lms.platform.url, "client", ["1"], **moved)
     visitor, fields = lms.begin("u1")
@@ -130,7 +129,6 @@ def test_keys_are_fetched_once_and_their_absence_is_explained(school):
 @pytest.mark.parametrize("method", ["get", "post"])
 def test_a_login_goes_to_the_registration_of_its_issuer_and_client(school, method):
     lms = school()
-    from grader.web.lti.platforms import register
 
     def login(**fields):
         visitor, given = Visitor(), {"iss": lms.platform.url, "login_hint": "a&b"} | fields

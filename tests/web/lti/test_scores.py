@@ -4,7 +4,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from grader.web.backup import back_up, restore_backup
 
+from grader.record.models.lti import Score
+from grader.web.lti.background import one_round
+from grader.web.lti.claims import SCORE_SCOPE
 from grader.web.startup import open_site
 from tests.web.browsing import edit, write_assignment
 from tests.web.lti.simulated_platform import GRADES
@@ -146,8 +150,6 @@ def test_marks_with_nowhere_to_go_are_listed(school):
 
 def test_marks_follow_an_activity_to_its_new_column(school):
     lms = school()
-    from grader.web.lti.claims import SCORE_SCOPE
-
     lms.hand_in("s1")
     lms.send()
     column = {"scope": [SCORE_SCOPE], "lineitem": f"{lms.platform.url}/columns/new?type=1"}
@@ -158,8 +160,6 @@ def test_marks_follow_an_activity_to_its_new_column(school):
 
 def test_a_change_within_the_second_waits_for_the_next(school):
     lms = school()
-    from grader.web.lti.models import Score
-
     lms.hand_in("s1")
     lms.send()
     lms.site.manage("s1", part="total", points="1")
@@ -170,7 +170,6 @@ def test_a_change_within_the_second_waits_for_the_next(school):
 
 def test_servers_that_share_a_database_send_each_mark_once(school, database):
     lms = school(database, students=6)
-    from grader.web.lti.background import one_round
 
     def server(_):
         one_round({})
@@ -195,8 +194,6 @@ def test_an_idle_round_marks_nothing_and_writes_nothing(school):
 
 def test_a_restored_backup_keeps_the_key_the_matches_and_the_queue(school, database, tmp_path):
     lms = school()
-    from grader.web.backup import back_up, restore_backup
-
     lms.hand_in("s1")
     backup, _ = back_up([lms.site.config], tmp_path / "backup.zip", "")
     moved = write_assignment(tmp_path / "moved")

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection
 
+from grader.record.models.course import Enrolment
 from grader.web.startup import open_site
 from tests.web.browsing import edit, write_assignment
 
@@ -120,7 +121,6 @@ def test_a_student_who_leaves_the_roster_but_not_the_course_keeps_their_work(sch
 
 def test_launches_that_race_share_no_student(school, database):
     lms = school(database)
-    from grader.web.models import Enrolment
 
     def launch(user):
         try:

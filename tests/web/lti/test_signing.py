@@ -6,6 +6,8 @@ from pathlib import Path
 
 import jwt
 
+from grader.record.models.site import secret
+from grader.web.lti.signing import signed
 from tests.web.browsing import Visitor
 
 RELEASED = Path(__file__).parents[2] / "record" / "released"
@@ -18,10 +20,6 @@ def test_a_key_made_by_release_0_3_0_keeps_its_id_and_signs(course, tmp_path):
         (pem,) = old.execute("SELECT value FROM web_secret WHERE name = 'lti key'").fetchone()
     served = json.loads((RELEASED / "expected.json").read_bytes())["site"]["lti"]["jwks"]
     course()
-    from grader.web.models import secret
-
-    from grader.web.lti.signing import signed
-
     secret("lti key", lambda: pem)
     assert Visitor().get("/lti/keys").json() == served
     token = signed({"sub": "client", "data": None}, seconds=60)
