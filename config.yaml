@@ -1,5 +1,5 @@
 # An assignment for regression-grader. docs/config.md describes every setting.
-id: chapter-10                 # names the output folder and the file of issued data
+id: chapter-10                 # names the output folder
 title: Inference for the line
 seed: 2027                     # keep it private: with this file, it gives everyone's data
 roster: roster.csv             # student_id, name, email; or your learning system's own export

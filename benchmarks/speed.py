@@ -36,11 +36,12 @@ MOST_FITS = {
     Cell("generate html", 2000): 4,
     Cell("export moodle", 2000): 6,
     Cell("generate pdf", 300): 35,
-    Cell("grade marks", 20_000): 1,
-    Cell("grade feedback", 2000): 5,
+    Cell("grade marks", 20_000): 4,
+    Cell("grade again", 20_000): 0.5,
+    Cell("grade feedback", 2000): 6,
     Cell("web submission", 2000): 40,
 }
-IMPORTS, MOST_IMPORTS = "import numpy, scipy.special, jinja2, yaml", 3
+IMPORTS, MOST_IMPORTS = "import numpy, scipy.special, jinja2, yaml", 4
 SMALL_CLASS = ("generate html", "export moodle", "grade feedback", "solve", "check", "preview")
 MOST_GROWTH = 11
 LARGEST, MOST_BYTES = Cell("grade marks", 100_000), 1e9

@@ -8,13 +8,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.files.issued import record_path
-
 import grader
 from benchmarks.simulated_class import LAYOUTS, SimulatedClass
 from grader.jobs.export import MOST_VARIANTS
 
 GRADER = ("-m", "grader")
+RECORD = "course-record"
 OUT = ("--out", "timed")
 _FORMATS = ("moodle", "canvas", "blackboard", "d2l", "webct", "qti21")
 
@@ -52,8 +51,20 @@ def _unissued(group: SimulatedClass) -> Path:
     (folder := group.folder / "unissued").mkdir(exist_ok=True)
     for name in ("config.yaml", "roster.csv"):
         shutil.copy(group.folder / name, folder)
-    (folder / record_path(group.assignment).name).unlink(missing_ok=True)
+    shutil.rmtree(folder / RECORD, ignore_errors=True)
     return _cleared(folder)
+
+
+def unmarked(group: SimulatedClass) -> Path:
+    """Puts the record back as it was once the data had been issued."""
+    group.answers()
+    record, saved = group.folder / RECORD, group.folder / "issued"
+    if not saved.exists():
+        shutil.copytree(record, saved)
+    for folder in (record, group.folder / "graded"):
+        shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(saved, record)
+    return _cleared(group.folder)
 
 
 def _setting(*words: str, **limits: int) -> Job:
@@ -66,7 +77,7 @@ def _setting(*words: str, **limits: int) -> Job:
 
 def _grading(layout: str, *options: str) -> Job:
     def prepare(group: SimulatedClass) -> tuple[Path, Sequence[str]]:
-        return _cleared(group.folder), [*GRADER, "grade", group.answers(layout), *options, *OUT]
+        return unmarked(group), [*GRADER, "grade", group.answers(layout), *options, *OUT]
 
     return Job(prepare)
 
@@ -74,9 +85,9 @@ def _grading(layout: str, *options: str) -> Job:
 def _after_grading(*words: str, **limits: int) -> Job:
     def prepare(group: SimulatedClass) -> tuple[Path, Sequence[str]]:
         if not (out := group.folder / "graded").exists():
-            grader.grade(group.assignment, [group.folder / group.answers()], out)
+            grader.grade(group.assignment, [unmarked(group) / group.answers()], out, feedback=False)
             group.worksheet()
-        return group.folder, [*GRADER, *words, "--out", "graded"]
+        return _cleared(group.folder), [*GRADER, *words]
 
     return Job(prepare, **limits)
 
@@ -92,11 +103,10 @@ def _solving(*options: str) -> Job:
 
 def _python(code: str, **limits: int) -> Job:
     def prepare(group: SimulatedClass) -> tuple[Path, Sequence[str]]:
-        group.answers()
         group.write("sheets.json", json.dumps(group.sheets))
         start = "import grader, json; a = grader.load('config.yaml')"
         sheets = "sheets = json.load(open('sheets.json'))\n" * ("sheets" in code)
-        return _cleared(group.folder), ["-c", f"{start}\n{sheets}{code}"]
+        return unmarked(group), ["-c", f"{start}\n{sheets}{code}"]
 
     return Job(prepare, **limits)
 
@@ -122,12 +132,19 @@ JOBS = {
     "grade marks": _grading("table", "--no-feedback"),
     "grade feedback": _grading("table")._replace(**_PAGES),
     **{f"read {layout}": _grading(layout, "--no-feedback") for layout in LAYOUTS},
-    "grade again": _after_grading("grade", "--dry-run", **_PAGES),
-    "explain": _after_grading("explain", "s3", **_PAGES),
+    "grade again": _after_grading("grade", "--no-feedback", *OUT),
+    "explain": _after_grading("explain", "s3"),
+    "history": _after_grading("history", "s3"),
+    "imports": _after_grading("imports"),
+    "students": _after_grading("students"),
+    "withdraw": _after_grading("withdraw", "1", "--dry-run"),
+    "copy-course": _after_grading("copy-course", "timed"),
     "deliver links": _after_grading(
-        "deliver", "feedback", "--base-url=https://example.edu", **_PAGES
+        "deliver", "feedback", "--base-url=https://example.edu", *OUT, **_PAGES
     ),
-    "deliver moodle": _after_grading("deliver", "feedback", "--moodle=worksheet.csv", **_PAGES),
+    "deliver moodle": _after_grading(
+        "deliver", "feedback", "--moodle=worksheet.csv", *OUT, **_PAGES
+    ),
     "solve": _solving(),
     "solve html": _solving("--html=solved.html"),
     "check": _setting("check", most_students=30),

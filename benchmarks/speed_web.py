@@ -10,7 +10,7 @@ from statistics import median
 from urllib.parse import urlencode
 
 from benchmarks.simulated_class import SimulatedClass
-from benchmarks.speed_jobs import GRADER, OUT, Timing, run
+from benchmarks.speed_jobs import GRADER, OUT, RECORD, Timing, run, unmarked
 from benchmarks.web_load import Student, Visitor, links, serving
 
 _HANDING_IN = 60
@@ -26,7 +26,7 @@ _CLASS_PAGES = {
 _COMMANDS = {
     "links": ("links", "--base-url=https://example.edu"),
     "instructor": ("instructor",),
-    "grade --from-server": ("grade", "--from-server", "--no-feedback", *OUT),
+    "grade": ("grade", "--no-feedback", *OUT),
     "backup": ("backup", "backup.zip"),
     "restore": ("restore", "backup.zip"),
 }
@@ -45,6 +45,7 @@ def time_website(group: SimulatedClass) -> Iterator[tuple[str, Timing]]:
 
 def _steps(group: SimulatedClass) -> Iterator[Timing]:
     table = (group.folder / group.answers()).read_bytes()
+    unmarked(group)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     start = time.perf_counter()
@@ -59,7 +60,7 @@ def _steps(group: SimulatedClass) -> Iterator[Timing]:
         yield from _instructor(group, Visitor(port), table)
     for name, words in _COMMANDS.items():
         if name == "restore":
-            shutil.rmtree(group.folder / "site-data")
+            shutil.rmtree(group.folder / RECORD)
         shutil.rmtree(group.folder / "timed", ignore_errors=True)
         yield run(group.folder, [*GRADER, *words])
 

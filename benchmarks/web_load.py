@@ -5,6 +5,7 @@ python -m benchmarks.web_load [--students N] [--seconds S] [--workers W] [--data
 
 import argparse
 import csv
+import html
 import io
 import os
 import re
@@ -48,6 +49,11 @@ def seconds_per_fit() -> float:
     return median(times)
 
 
+def _hidden_in(page: str) -> dict[str, str]:
+    fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
+    return {name: html.unescape(value) for name, value in fields}
+
+
 class Visitor:
     """Keeps cookies and follows redirects."""
 
@@ -57,7 +63,7 @@ class Visitor:
     def open_form(self, path: str) -> tuple[str, dict[str, str]]:
         """Where the form is, and its hidden fields."""
         path, page = self.visit(path)
-        return path, dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page))
+        return path, _hidden_in(page)
 
     def visit(
         self, path: str, body: str | bytes | None = None, kind: str = _FORM
@@ -88,6 +94,8 @@ class Student(Visitor):
         super().__init__((url := urlsplit(link)).port)
         self.path, hidden = self.open_form(f"{url.path}?{url.query}")
         self.body, self.receipt = urlencode(hidden | answers), ""
+        if not all(answers.values()):  # The site asks before it takes a blank.
+            self.body = urlencode(_hidden_in(self.visit(self.path, self.body)[1]) | answers)
         self.is_acknowledged = False
 
     def hand_in(self) -> float:
@@ -157,7 +165,7 @@ def crash(students: Sequence[Student], server: subprocess.Popen[str]) -> None:
 
 
 def handed_in(folder: Path) -> set[str]:
-    command = [*_GRADER, "grade", "--from-server", "--no-feedback", "--out", "marked"]
+    command = [*_GRADER, "grade", "--no-feedback", "--out", "marked"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     with (folder / "marked/instructor/gradebook.csv").open(encoding="utf-8-sig") as file:
         return {row["student_id"] for row in csv.DictReader(file) if row["points"]}

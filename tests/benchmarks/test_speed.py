@@ -17,7 +17,7 @@ def test_every_layout_that_is_timed_gives_the_same_marks(tmp_path, layout):
 
     def grades(name):
         file = tmp_path / group.answers(name)
-        return grader.grade(group.assignment, [file], dry_run=True).results.grades
+        return grader.grade(group.assignment, [file], dry_run=True).results.scores
 
     assert len(grades("table")) == 6
     assert grades(layout) == grades("table")
@@ -31,5 +31,5 @@ def test_the_grid_has_every_command_and_format():
 
 @pytest.mark.parametrize(("wall", "verdict"), [(4.9, "| yes |"), (5.1, "| **no** |")])
 def test_a_row_is_judged_by_wall_time_in_fits(wall, verdict):
-    row = speed.row(Cell("grade marks", 20_000), Timing(wall, 1, 1e8), fit=0.00025, imports=1)
+    row = speed.row(Cell("grade marks", 20_000), Timing(wall, 1, 1e8), fit=0.0000625, imports=1)
     assert row.endswith(verdict)

@@ -1,7 +1,9 @@
 """What the website's tests share: an assignment folder, and a visitor who reads forms."""
 
+import itertools
 import os
 import socket
+import time
 from datetime import UTC, datetime, timedelta
 from html.parser import HTMLParser
 
@@ -12,6 +14,7 @@ from grader.generation.variants import key
 from grader.marking.marks import key_texts
 
 PASSWORD = "a long enough password"
+_TIMES = itertools.count(int(time.time()) + 2, 2)
 FILES = "/instructor/a/hw/files/"
 PROBLEM = {
     "id": "crime",
@@ -31,11 +34,15 @@ def write_assignment(folder, students=3, **settings):
 
 
 def edit(path, old, new):
-    """Also where the file system's clock is coarse, the site must see a change."""
-    text, before = path.read_text(encoding="utf-8"), path.stat().st_mtime
+    text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new), encoding="utf-8")
-    os.utime(path, (before + 2, before + 2))
+    touch(path)
+
+
+def touch(path):
+    """Also where the file system's clock is coarse, the site must see a change."""
+    os.utime(path, (later := next(_TIMES), later))
 
 
 def free_port():

@@ -47,7 +47,8 @@ def test_an_unreadable_entry_costs_no_attempt_until_the_student_insists(course):
 def test_blank_parts_are_named_before_an_attempt_is_spent(course):
     site = course()
     visitor, form = site.student()
-    assert "Every box is empty" in (empty := visitor.submit(form)).text
+    empty = visitor.submit(form)
+    assert "Every box is empty" in empty.text
     warning = visitor.submit(empty, {"crime.slope": "1", "crime.sse": "1"})
     assert "left parts 2, 4, 5 blank" in re.sub("<.*?>", "", warning.text)
     assert not site.stored()
@@ -111,7 +112,7 @@ def test_a_fault_in_marking_still_gives_a_receipt_and_no_zero(course, monkeypatc
 @pytest.mark.parametrize("example", ["chapter-9", "chapter-10"])
 def test_every_kind_of_part_can_be_answered_and_practised(course, example):
     path = PROBLEMS / "assignments" / f"{example}.yaml"
-    site = course(**yaml.safe_load(path.read_text(encoding="utf-8")) | {"id": "hw"})
+    site = course(**yaml.safe_load(path.read_text(encoding="utf-8")) | {"id": "hw", "seed": 7})
     assert "(100%)" in site.hand_in().text
     visitor, _ = site.student()
     addresses = re.findall(r'href="(/a/hw/practice/\w+/)"', visitor.open("/a/hw/practice/").text)

@@ -123,12 +123,11 @@ def test_typing_done_offline_never_replaces_newer_text_unasked(
     url, _ = serve("serve", "--config", site.config)
     first, second = new_page(**PHONE), new_page()
     first.goto(site.link(base_url=url))
-    first.route("**/draft", lambda route: route.abort())
+    first.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('offline')) }")
     box(first, "slope").fill("1.1")
     box(first, "mse").fill("7")
     expect(first.get_by_role("status")).to_contain_text("Not saved yet")
     first.goto("about:blank")
-    first.unroute("**/draft")
 
     second.goto(site.link(base_url=url))
     box(second, "slope").fill("2.2")
@@ -166,7 +165,7 @@ def test_without_scripts(course, serve, new_page):
 
 def test_grids_and_choices(course, serve, new_page):
     example = (PROBLEMS / "assignments/chapter-9.yaml").read_text(encoding="utf-8")
-    site = course(**yaml.safe_load(example) | {"id": "hw"})
+    site = course(**yaml.safe_load(example) | {"id": "hw", "seed": 7})
     url, _ = serve("serve", "--config", site.config)
     page = new_page(**PHONE)
     page.goto(site.link(base_url=url))

@@ -33,7 +33,7 @@ def test_no_part_of_practice_keeps_giving_a_graded_answer(course, settings):
     (graded,), (practice,) = site.offering.assignment.problems, practice_of(site).problems
     fresh = draw_variants(practice, [f"draw {number}" for number in range(100)])
     assert fresh.x.shape[1] != graded.recipe.n
-    ours, theirs = key(practice, fresh), key(graded, site.offering.issued["crime"])
+    ours, theirs = key(practice, fresh), key(graded, site.data()["crime"])
     for part in {part.id for part in practice.parts} & {part.id for part in graded.parts}:
         assert not np.allclose(ours[part], theirs[part][0], rtol=0.002), part
 

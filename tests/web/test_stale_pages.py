@@ -61,7 +61,7 @@ def test_a_form_held_across_the_deadline_states_the_penalty_first(course, monkey
     due = datetime.now(UTC) + timedelta(hours=1)
     site = course(deadline={"due": f"{due:%F %H:%M}", "zone": "UTC", "penalty_per_day": "10%"})
     visitor, page = site.student()
-    assert "late" not in page.text
+    assert "is late" not in page.text
     for days, share in ((0, 10), (1, 20)):
         monkeypatch.setattr(timezone, "now", lambda days=days: due + timedelta(days, hours=1))
         page = visitor.submit(page, site.answers())

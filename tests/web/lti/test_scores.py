@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from grader.web.backup import back_up, restore_backup
 
+import grader
+from grader.jobs.backup import back_up, restore
 from grader.record.models.lti import Score
 from grader.web.lti.background import one_round
 from grader.web.lti.claims import SCORE_SCOPE
@@ -195,9 +196,9 @@ def test_an_idle_round_marks_nothing_and_writes_nothing(school):
 def test_a_restored_backup_keeps_the_key_the_matches_and_the_queue(school, database, tmp_path):
     lms = school()
     lms.hand_in("s1")
-    backup, _ = back_up([lms.site.config], tmp_path / "backup.zip", "")
+    backup, _ = back_up([grader.load(lms.site.config)], tmp_path / "backup.zip", "")
     moved = write_assignment(tmp_path / "moved")
-    restore_backup([moved], backup, database)
+    restore(backup, [moved], database)
     open_site([moved])
     assert lms.send() == [5]
     assert "Simulated Student 1" in lms.launch("u-s1")[1].text
