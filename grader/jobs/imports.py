@@ -52,7 +52,7 @@ def import_files(
         raise GraderError("\n".join(["No submission could be marked.", *notes[:20], *reasons]))
     lines = []
     for path, rows in zip(paths, files, strict=True):
-        digest = _digest(rows)
+        digest = digest_of(rows)
         if same := imports_of(offering).filter(digest=digest, withdrawn=False).first():
             lines.append(f"{path.name} has the same rows as import {same.number}: nothing is new.")
         else:
@@ -90,7 +90,7 @@ def whole_file(paths: Sequence[Path]) -> bytes:
     return content.getvalue()
 
 
-def _digest(rows: Sequence[Row]) -> str:
+def digest_of(rows: Sequence[Row]) -> str:
     contents = [
         (s.identifiers, s.submitted, s.variant_codes, s.set_aside, row.revision.number, s.answers)
         for row in rows
@@ -113,7 +113,7 @@ def add_import(
         number=imports_of(offering).count() + 1,
         name=name,
         content=content,
-        digest=_digest(rows),
+        digest=digest_of(rows),
         summary="",
         notes=notes,
         author=author,
