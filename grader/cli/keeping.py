@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 import grader
+from grader.cli.common import warn
 from grader.cli.website import configs_option, site_options
 from grader.plurals import count_of
-lazy from grader.jobs import backup as backups
+lazy from grader.jobs.backup import back_up
 lazy from grader.jobs.new_term import copy_course
+lazy from grader.jobs.restore import restore as restore_course
 
 
 @click.command()
@@ -16,9 +18,9 @@ lazy from grader.jobs.new_term import copy_course
 @site_options
 def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
     """Save the whole course to one file, even while its website runs."""
-    path, attempts = backups.back_up(list(map(grader.load, configs)), file, database)
-    saved = count_of(attempts, "attempt")
-    click.echo(f"Saved the course, with {saved}, to {path}. Keep it private: it holds every link.")
+    path, ids, attempts = back_up(list(map(grader.load, configs)), file, database)
+    click.echo(f"Saved {', '.join(ids)}, with {count_of(attempts, 'attempt')}, to {path}.")
+    click.echo("Keep it private: it holds every student's work and link.")
 
 
 @click.command()
@@ -26,7 +28,8 @@ def backup(file: Path | None, configs: tuple[Path, ...], database: str) -> None:
 @site_options
 def restore(file: Path, configs: tuple[Path, ...], database: str) -> None:
     """Bring a course back from a backup, as into an empty folder."""
-    found, attempts = backups.restore(file, configs, database)
+    found, attempts, warnings = restore_course(file, configs, database)
+    warn(warnings)
     click.echo(f"Restored {count_of(attempts, 'attempt')}. Links work again. The assignments are:")
     for config in found:
         click.echo(f"  {config}")
@@ -49,3 +52,4 @@ def copy(folder: Path, shift_days: int, configs: tuple[Path, ...]) -> None:
     for config in copies:
         click.echo(f"  {config}")
     click.echo("Put the new class in the roster, check the deadlines, and run `grader generate`.")
+    click.echo("If you use PostgreSQL, give the new term an empty database of its own.")

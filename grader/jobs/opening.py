@@ -38,9 +38,10 @@ def opened(
     if not (may_start or has_record(assignments[0])):
         raise nothing_issued(assignments[0])
     with alone_in(home):
-        known_url = stores.url_of(home)
-        with connected(url or known_url or home.sqlite):
-            if known_url and url not in ("", known_url) and not course.Assignment.objects.exists():
+        known_url, is_old = stores.url_of(home), stores.is_on_postgres(home)
+        with connected(url or known_url or home.sqlite, migrated=not is_old):
+            is_other = known_url and url not in ("", known_url) and not is_old
+            if is_other and not course.Assignment.objects.exists():
                 raise GraderError(
                     "This course's record is in another PostgreSQL database. To move it, run "
                     "`grader backup`, then `grader restore FILE --database URL`."

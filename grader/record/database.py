@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 lazy from importlib.util import find_spec
 
-from django.db import DatabaseError, connection, connections, transaction
+from django.db import DatabaseError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import load_backend
 from filelock import FileLock
@@ -20,6 +20,10 @@ from grader.record.folder import RecordFolder
 _MIGRATIONS = {path.stem for path in Path(__file__).with_name("migrations").glob("0*.py")}
 _WRITING_LOCK = 0x67726164
 _LONGEST_WAIT_SECONDS = 600
+_IF_DAMAGED = (
+    " If it is damaged, move it elsewhere, and run `grader restore` on the latest file in the "
+    "folder `backups` beside it."
+)
 # macOS needs fullfsync to reach the disk itself. secure_delete leaves no trace of an erased person.
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON")
 
@@ -58,7 +62,9 @@ def _postgres(url: str) -> dict[str, Any]:
 
 
 @contextmanager
-def connected(place: Path | str, alias: str = "default") -> Iterator[BaseDatabaseWrapper]:
+def connected(
+    place: Path | str, alias: str = "default", *, migrated: bool = True
+) -> Iterator[BaseDatabaseWrapper]:
     """Migrated, and closed afterwards, which leaves SQLite's record as one file."""
     settings = settings_for(place)
     before = connections[alias] if alias in connections.settings else None
@@ -66,9 +72,12 @@ def connected(place: Path | str, alias: str = "default") -> Iterator[BaseDatabas
     name = place if isinstance(place, Path) else "The PostgreSQL database"
     try:
         try:
-            _migrate(own, str(name))
+            own.ensure_connection()
+            if migrated:
+                migrate(alias)
         except DatabaseError as error:
-            raise GraderError(f"{name} cannot be opened: {str(error).strip()}") from None
+            fault = f"{name} cannot be opened: {str(error).strip().rstrip('.')}."
+            raise GraderError(fault + _IF_DAMAGED * isinstance(place, Path)) from None
         yield own
     finally:
         own.close()
@@ -78,31 +87,20 @@ def connected(place: Path | str, alias: str = "default") -> Iterator[BaseDatabas
             connections[alias] = before
 
 
-def _migrate(database: BaseDatabaseWrapper, name: str) -> None:
+def migrate(alias: str = "default") -> None:
     """Django's own check loads every migration, which takes longer than most commands' work."""
-    applied = set()
+    database, applied = connections[alias], set()
     with database.cursor() as cursor:
         if "django_migrations" in database.introspection.table_names(cursor):
             cursor.execute("SELECT name FROM django_migrations WHERE app = 'record'")
             applied = {row[0] for row in cursor.fetchall()}
     if applied - _MIGRATIONS:
-        raise GraderError(f"{name} was written by a later release. Upgrade regression-grader.")
+        raise GraderError("This record was written by a later release. Upgrade regression-grader.")
     if applied != _MIGRATIONS:
-        with _session_lock(database):
+        # Django notes a migration after its own transaction, and a kill between them is fatal.
+        with database.constraint_checks_disabled(), writing(alias=alias):
             executor = MigrationExecutor(database)
             executor.migrate(executor.loader.graph.leaf_nodes())
-
-
-@contextmanager
-def _session_lock(database: BaseDatabaseWrapper) -> Iterator[None]:
-    """Servers on several machines can share PostgreSQL, and must not all migrate it."""
-    if database.vendor == "sqlite":
-        yield
-        return
-    with database.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_WRITING_LOCK])
-        yield
-        cursor.execute("SELECT pg_advisory_unlock(%s)", [_WRITING_LOCK])
 
 
 @contextmanager
@@ -113,13 +111,23 @@ def alone_in(folder: RecordFolder) -> Iterator[None]:
         yield
 
 
+def refuse_in_use(folder: RecordFolder) -> None:
+    """Before its SQLite file is given up, since a running site would go on writing to that."""
+    log = folder.sqlite.with_name(f"{folder.sqlite.name}-wal")
+    if log.exists():
+        with connected(folder.sqlite, "probe"):
+            pass  # The last to close the file removes its log, even one that a crash left.
+    if log.exists():
+        raise GraderError(f"The website of {folder.course} is running. Stop it, and try again.")
+
+
 @contextmanager
-def writing(*, keep: bool = True) -> Iterator[None]:
+def writing(*, keep: bool = True, alias: str = "default") -> Iterator[None]:
     """One change to the course at a time, whole or not at all. Without `keep`, not at all."""
-    with transaction.atomic():
-        if connection.vendor != "sqlite":
-            with connection.cursor() as cursor:
+    with transaction.atomic(alias):
+        if connections[alias].vendor != "sqlite":
+            with connections[alias].cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITING_LOCK])
         yield
         if not keep:
-            transaction.set_rollback(True)
+            transaction.set_rollback(True, alias)

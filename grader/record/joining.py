@@ -3,7 +3,7 @@
 from grader.assignment.students import normalise_id
 from grader.errors import GraderError
 from grader.record.copying import OTHER, copy_rows
-from grader.record.database import connected, writing
+from grader.record.database import connected, refuse_in_use, writing
 from grader.record.folder import RecordFolder, way_to
 from grader.record.models.course import Assignment, Enrolment, Event, Link, Person
 from grader.record.models.site import Secret
@@ -12,6 +12,8 @@ from grader.record.register import touch
 
 def take_in(home: RecordFolder, other: RecordFolder) -> None:
     """Into the open record. After an interruption, doing it again adds nothing twice."""
+    if not other.url:
+        refuse_in_use(other)
     with connected(other.url or other.sqlite, OTHER), writing():
         theirs = Assignment.objects.using(OTHER)
         states = [f"joined {state}" for state in theirs.values_list("state", flat=True)]

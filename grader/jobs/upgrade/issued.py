@@ -45,7 +45,7 @@ def read_issued(path: Path) -> OldIssue:
             raise ValueError
         lines.sort(key=lambda line: "retired" not in line)
         editions = [edition_of(line, head["recipes"][line["problem"]]) for line in lines]
-    except ValueError, KeyError, TypeError:
+    except ValueError, KeyError, TypeError, AttributeError:
         raise GraderError(
             f"{path} is damaged. It records the data that students were given: restore it from "
             "a backup. Failing that, move it away and run `grader generate` with the config as it "

@@ -1,7 +1,7 @@
-"""The files that 0.3.0 kept under `instructor/marked/`, and the marks that it gave them."""
+"""The files that 0.3.0 kept under `instructor/marked/`."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,26 +14,32 @@ from grader.assignment.revision import Revision
 from grader.assignment.students import normalise_id
 from grader.assignment.submission import Submission
 from grader.errors import GraderError
-from grader.files.tables import read_table
+from grader.files.tables import heading_key, read_table
 from grader.files.times import read_times
 from grader.generation.variants import ARRAYS
-from grader.gradebook.counting import class_results
-from grader.gradebook.marker import Judgement, Marker, Piece
-from grader.gradebook.results import Status
 from grader.gradebook.work import Work
-from grader.jobs.imports import add_import, whole_file
+from grader.jobs.imports import add_import, digest_of, whole_file
 from grader.jobs.offering import Offering
 from grader.jobs.reading import Row, read_rows
 from grader.jobs.upgrade.site import Rows
 from grader.jobs.upgrade.site_work import AUTHOR
 from grader.jobs.upgrade.stores import OLD_MARKED
-from grader.marking.judgements import bare_judgement
-from grader.marking.marks import Marks, ProblemMarks, full_key_texts
-from grader.record import storing
-from grader.review.changes import Standing
+from grader.marking.marks import Verdict
 
-_MARKER = "0.3.0"
+_MARKS = {"problem", "part", "answer", "expected", "verdict", "mistake", "correctedfrom"}
 _ADJUSTMENT = ("student", "part", "points", "answer", "excused", "due", "data", "comment", "source")
+
+
+def rows_by_student(path: Path, heading: str) -> dict[str, list[dict[str, str]]]:
+    """One of the instructor's tables, with its headings as keys. Empty if it is gone."""
+    rows: dict[str, list[dict[str, str]]] = {}
+    if path.exists():
+        table = read_table(path, {heading})
+        keys = list(map(heading_key, table.header))
+        for row in (dict(zip(keys, cells, strict=True)) for _, cells in table.rows):
+            if student := normalise_id(row.get(heading, "")):
+                rows.setdefault(student, []).append(row)
+    return rows
 
 
 class OldRun:
@@ -47,21 +53,24 @@ class OldRun:
             self.server, self.marks = run["server"], run["marks"]
             self.columns = list(self.marks["parts"])
             self.cells = np.load(self.folder / "cells.npy")
+            if self.cells.shape[1:] != (len(self.columns), len(self.marks["sheets"])):
+                raise ValueError
         except ValueError, KeyError, TypeError, EOFError, FileNotFoundError:
             raise GraderError(
                 f"{self.folder}, which holds the work that release 0.3.0 marked, is damaged. "
-                "Restore it. Failing that, move it away, and name its files to `grader grade`."
+                "Put back a good copy. Failing that, move it elsewhere, and give the students' "
+                "files in it to `grader grade`, which will mark them afresh."
             ) from None
         self.when = datetime.fromtimestamp((self.folder / "run.json").stat().st_mtime, UTC)
-
-    def table(self, name: str) -> dict[str, list[dict[str, str]]]:
-        """One of the instructor's tables, by student's key. Empty if it is gone."""
-        rows: dict[str, list[dict[str, str]]] = {}
-        if (path := self.out / "instructor" / name).exists():
-            table = read_table(path, {"studentid"})
-            for row in (dict(zip(table.header, cells, strict=True)) for _, cells in table.rows):
-                rows.setdefault(normalise_id(row.get("student_id", "")), []).append(row)
-        return rows
+        self.tables = [out / "instructor" / name for name in ("marks.csv", "gradebook.csv")]
+        self.verdicts, self.totals = (rows_by_student(path, "studentid") for path in self.tables)
+        rows = (row for own in self.verdicts.values() for row in own)
+        if not all(row.keys() >= _MARKS and row["verdict"] in Verdict for row in rows):
+            raise GraderError(
+                f"{self.tables[0]} has been edited, so the marks that release 0.3.0 gave cannot be "
+                "read from it. Put back the file as it was written. Failing that, move it "
+                "elsewhere, and the work will be marked afresh."
+            )
 
     def site_rows(self, recipes: Mapping[str, Any]) -> Rows:
         """Its copy of the website's work, as that site's own rows, for where the site is gone."""
@@ -128,12 +137,14 @@ def take_over_files(offering: Offering, run: OldRun, revision: Revision) -> None
     for at, (paths, rows, notes) in enumerate(batches):
         standing = _not_replaced(rows, [later for _, later, _ in batches[at + 1 :]])
         name, there = ", ".join(path.name for path in paths[:3]), [p for p in paths if p.exists()]
-        add_import(offering, name, whole_file(there), standing, AUTHOR, notes, run.when)
+        stored = add_import(offering, name, whole_file(there), standing, AUTHOR, notes, run.when)
+        stored.digest = digest_of(rows)  # So that the same file is known if it comes again.
+        stored.save(update_fields=["digest"])
     if rows := list(_only_in_marks(run, works, revision)):
         add_import(
             offering,
             "marks.csv",
-            whole_file([run.out / "instructor/marks.csv"]),
+            whole_file(run.tables[:1]),
             rows,
             AUTHOR,
             (),
@@ -153,14 +164,16 @@ def _not_replaced(rows: Sequence[Row], later: Sequence[Sequence[Row]]) -> list[R
         problems = {column.partition(".")[0] for row in batch for column in row.typed()}
         for row in (row for row in batch if row.work and row.typed()):
             newer.setdefault(row.work, []).append((row, problems))
-    standing = []
+    standing, counts = [], Counter(row.work for row in rows)
     for row in rows:
-        replaced = {
-            problem
+        over = [
+            (new, problems)
             for new, problems in newer.get(row.work, ())
             if not (minutes(row) and minutes(new) and minutes(row).isdisjoint(minutes(new)))
-            for problem in problems
-        }
+        ]
+        # Kept where that moves no mark, since a later download then cannot undo the correction.
+        is_hidden = counts[row.work] == 1 and all(_hides(new, row) for new, _ in over)
+        replaced = set() if is_hidden else {name for _, problems in over for name in problems}
         pairs = zip(row.revision.boxes, row.submission.answers, strict=True)
         answers = tuple("" if box.problem in replaced else answer for box, answer in pairs)
         if any(answers) or not replaced:
@@ -175,84 +188,29 @@ def _not_replaced(rows: Sequence[Row], later: Sequence[Sequence[Row]]) -> list[R
     return standing
 
 
+def _hides(new: Row, old: Row) -> bool:
+    """Whether this release's own rule leaves nothing of the old row."""
+    later, earlier = new.submission, old.submission
+    return (
+        old.typed().keys() <= new.typed().keys()
+        and later.variant_codes == earlier.variant_codes
+        and bool(later.submitted or not earlier.submitted)
+    )
+
+
 def _only_in_marks(run: OldRun, works: Sequence[Work], revision: Revision) -> Iterator[Row]:
     """The answers of students whose file can no longer be read."""
-    marks, totals = run.table("marks.csv"), run.table("gradebook.csv")
     for work in (work for work in works if not work.entries):
         typed = {
-            f"{row['problem']}.{row['part']}": (row["corrected_from"] or row["answer"]).replace(
+            f"{row['problem']}.{row['part']}": (row["correctedfrom"] or row["answer"]).replace(
                 "(blank)", ""
             )
-            for row in marks.get(work.student.key, ())
+            for row in run.verdicts.get(work.student.key, ())
         }
         if any(answers := tuple(typed.get(box.column, "") for box in revision.boxes)):
-            submitted = totals.get(work.student.key, [{}])[0].get("submitted", "")
+            submitted = run.totals.get(work.student.key, [{}])[0].get("submitted", "")
             yield Row(
                 work,
                 revision,
                 Submission((work.student.id,), answers, "marks.csv", submitted=submitted),
             )
-
-
-def take_over_marks(offering: Offering, run: OldRun) -> None:
-    """Its verdicts become the judgements on record, and its totals those of the last run."""
-    works, table = offering.works(), run.table("marks.csv")
-    marker, adopted = Marker(offering.assignment, {}), {}
-    for group in class_results(marker, works).groups:
-        for at, marks in enumerate(group.marks.problems):
-            pieces = [sheet.pieces[at] for sheet in group.sheets]
-            expected = zip(
-                *full_key_texts(marks.problem, marks.variants, marks.expected), strict=True
-            )
-            for sheet, (piece, key, own) in enumerate(
-                zip(pieces, marker.keys(pieces), expected, strict=True)
-            ):
-                if rows := _rows_for(piece, own, table.get(piece.work.student.key, ())):
-                    text = _judgement(marks, sheet, rows) or marker.new[key][1].text
-                    adopted[key] = piece, Judgement(text, _MARKER)
-    storing.add_marks(adopted)
-    storing.add_standings(_standings(run, works))
-
-
-def _rows_for(
-    piece: Piece, expected: Sequence[str], rows: Sequence[Mapping[str, str]]
-) -> list[Mapping[str, str]]:
-    """Empty unless the table's marks are for these very answers and this key."""
-    by_part = {row["part"]: row for row in rows if row["problem"] == piece.problem.id}
-    found = [by_part.get(part.id, {}) for part in piece.problem.parts]
-    pairs = zip(found, piece.answers, expected, strict=True)
-    is_same = all(
-        row and _alike(row["answer"], typed) and _alike(row["expected"], key)
-        for row, typed, key in pairs
-    )
-    return found if is_same else []
-
-
-def _alike(one: str, other: str) -> bool:
-    """A spreadsheet may have saved the table, with its numbers respelt."""
-    try:
-        return bool(np.isclose(float(one), float(other), rtol=1e-7, atol=1e-9))
-    except ValueError:
-        return one.split() == other.split()
-
-
-def _judgement(marks: ProblemMarks, sheet: int, rows: Sequence[Mapping[str, str]]) -> str:
-    """Empty where today's marker agrees, since its judgement also has the working."""
-    then = ([row["verdict"] for row in rows], [row["mistake"] for row in rows])
-    now = Marks([marks])[sheet].marks
-    is_agreed = then == ([mark.verdict for mark in now], [mark.mistake for mark in now])
-    return "" if is_agreed else bare_judgement(*then)
-
-
-def _standings(run: OldRun, works: Sequence[Work]) -> Iterator[tuple[int, Standing, str]]:
-    parts = tuple((column, points, all_) for column, (points, all_) in run.marks["parts"].items())
-    most = round(sum(points for _, points, _ in parts), 9)
-    sheets = {key: at for at, key in enumerate(run.marks["sheets"])}
-    for work in works:
-        if figures := run.marks["standing"].get(key := work.student.key):
-            status = Status.EXCUSED if figures[0] is None else Status.MARKED
-            standing = Standing(status, figures[0], most, *figures[1:])
-            if key in sheets:
-                cells = run.cells[:, :, sheets[key]].astype("<f4").T.tobytes()
-                standing = standing._replace(parts=parts, cells=cells)
-            yield work.id, standing, f"as {AUTHOR} last marked it"

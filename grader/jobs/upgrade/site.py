@@ -13,7 +13,8 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from grader.errors import GraderError
-from grader.jobs.upgrade.stores import OLD_SITE
+from grader.jobs.upgrade.stores import OLD_SITE, is_on_postgres
+from grader.record.database import migrate
 from grader.record.folder import RecordFolder
 from grader.record.models import lti
 from grader.record.models.course import Carried
@@ -30,14 +31,10 @@ _TIMES = ("arrived", "expires", "tried", "next_try")
 
 
 def read_site(folder: RecordFolder) -> Rows:
-    """Empty if there is none, or it has been taken over already."""
+    """Empty if there is none. Call it in the transaction that takes the rows over."""
     path = folder.course / OLD_SITE / "site.sqlite3"
-    if (path.with_name("database-url")).exists():
-        if "web_enrolment" not in connection.introspection.table_names():
-            return defaultdict(list)
-        with connection.cursor() as cursor:
-            cursor.execute("LOCK TABLE web_enrolment, web_attempt, web_upload")
-            return _read_tables(cursor)
+    if is_on_postgres(folder):
+        return _replace_tables()
     if not path.exists():
         return defaultdict(list)
     try:
@@ -46,10 +43,32 @@ def read_site(folder: RecordFolder) -> Rows:
             old.execute("PRAGMA journal_mode=DELETE")
             return _read_tables(old.cursor())
     except sqlite3.Error as error:
-        remedy = "Stop the website" if "locked" in str(error) else "Restore it from a backup"
         raise GraderError(
-            f"{path} cannot be upgraded ({error}). {remedy}, and try again."
+            "The website is still running on release 0.3.0. Stop it, and try again."
+            if "locked" in str(error)
+            else f"{path}, the website's database, cannot be read ({error}). Put back a good "
+            f"copy, or move {path.parent} elsewhere and run `grader restore` on a backup."
         ) from None
+
+
+def _replace_tables() -> Rows:
+    """The record needs some of their names, and a server of the old release must not go on."""
+    present, rows = connection.introspection.table_names(), defaultdict[str, Any](list)
+    if "web_enrolment" in present:
+        tables = ", ".join(model.replace(".", "_") for model in _TABLES)
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK TABLE {tables}")
+            rows = _read_tables(cursor)
+            cursor.execute(f"DROP TABLE {tables}")
+            cursor.execute("DROP FUNCTION IF EXISTS refuse_change")
+            cursor.execute("DELETE FROM django_migrations WHERE app IN ('web', 'lti')")
+    elif Carried._meta.db_table not in present:
+        raise GraderError(
+            "This PostgreSQL database does not hold the course's website. Run `grader backup "
+            "--database URL` with the address of the one that does."
+        )
+    migrate()
+    return rows
 
 
 def _read_tables(cursor: Any) -> Rows:
@@ -119,16 +138,6 @@ def _of_assignment(rows: Rows, assignment: str) -> dict[str, Sequence[dict[str, 
     }
     enrolled = {row["pk"] for row in own["web.enrolment"]}
     return {**own, "web.attempt": [r for r in rows["web.attempt"] if r["enrolment"] in enrolled]}
-
-
-def drop_old_tables() -> None:
-    """So that a server of the old release fails, and does not take work that nobody will see."""
-    if connection.vendor != "sqlite":
-        with connection.cursor() as cursor:
-            tables = ", ".join(model.replace(".", "_") for model in _TABLES)
-            cursor.execute(f"DROP TABLE IF EXISTS {tables}")
-            cursor.execute("DROP FUNCTION IF EXISTS refuse_change")
-            cursor.execute("DELETE FROM django_migrations WHERE app IN ('web', 'lti')")
 
 
 def take_over_seats(rows: Rows, enrolments: Mapping[int, int]) -> None:

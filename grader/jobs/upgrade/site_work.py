@@ -26,10 +26,8 @@ AUTHOR = "release 0.3.0"
 type RevisionWith = Callable[[Sequence[str]], Revision]
 
 
-def students_in(rows: Rows) -> dict[str, Student]:
-    return {
-        r["key"]: Student(r["student_id"], r["name"], r["email"]) for r in rows["web.enrolment"]
-    }
+def students_in(rows: Rows) -> list[Student]:
+    return [Student(row["student_id"], row["name"], row["email"]) for row in rows["web.enrolment"]]
 
 
 def take_over_places(rows: Rows, enrolments: Mapping[int, int]) -> None:
@@ -37,6 +35,7 @@ def take_over_places(rows: Rows, enrolments: Mapping[int, int]) -> None:
     for row in rows["web.enrolment"]:
         enrolment = course.Enrolment.objects.get(pk=enrolments[row["pk"]])
         enrolment.draft, enrolment.is_added = json.loads(row["draft"]), bool(row["variants"])
+        enrolment.is_listed = not enrolment.is_added
         enrolment.save()
         if row["token"]:
             course.Link.objects.get_or_create(

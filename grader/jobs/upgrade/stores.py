@@ -38,6 +38,11 @@ def url_of(folder: RecordFolder) -> str:
     return folder.url or (old.read_text(encoding="utf-8").strip() if old.exists() else "")
 
 
+def is_on_postgres(folder: RecordFolder) -> bool:
+    """The record's tables are then made by the upgrade, in place of the old ones."""
+    return (folder.course / OLD_SITE / "database-url").exists()
+
+
 def has_site(folder: RecordFolder) -> bool:
     return any(
         (folder.course / OLD_SITE / name).exists() for name in ("site.sqlite3", "database-url")
@@ -50,13 +55,17 @@ def old_files(assignment: Assignment) -> list[Path]:
     return [assignment.path.with_name(assignment.ids[0] + ending) for ending in endings]
 
 
+def outs_of(assignment: Assignment, out: Path | None) -> list[Path]:
+    usual = assignment.default_out.with_name(assignment.ids[0])
+    return list(dict.fromkeys(path.resolve() for path in (usual, out) if path))
+
+
 def marked_in(assignment: Assignment, out: Path | None) -> list[Path]:
     """The output folders that hold work marked for this assignment."""
-    usual = assignment.default_out.with_name(assignment.ids[0])
     found = []
-    for folder in dict.fromkeys(path.resolve() for path in (usual, out) if path):
+    for folder in outs_of(assignment, out):
         if (run := folder / OLD_MARKED / "run.json").exists():
-            with suppress(ValueError, KeyError):  # A damaged one is refused when it is read.
+            with suppress(ValueError, KeyError, TypeError):  # Damage is refused when it is read.
                 if json.loads(run.read_bytes())["assignment"] != assignment.ids[0]:
                     continue
             found.append(folder)
