@@ -1,5 +1,6 @@
 """Copies a course for another term: its assignments, and none of its people, work or links."""
 
+import json
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -30,17 +31,17 @@ def copy_course(given: Sequence[Assignment], target: Path, shift_days: int) -> l
                 (home.course / row.config).resolve() for row in course.Assignment.objects.all()
             ]
         assignments = {path: load(path) for path in paths if path.exists()} | assignments
-    rosters = {each.roster_path.resolve() for each in assignments.values()}
     own = {path.resolve() for each in assignments.values() for path in files_of(each)}
-    _, files = layout_of(home, own | rosters)
+    rosters = {path: _new_roster(each) for path, each in assignments.items()}
+    _, files = layout_of(home, own | {(p.parent / way).resolve() for p, way in rosters.items()})
     contents = {
-        name: _for_new_term(assignments[path], shift_days)
+        name: _for_new_term(assignments[path], rosters[path], shift_days)
         if path in assignments
         else path.read_bytes()
+        if path in own
+        else _EMPTY_ROSTER
         for name, path in files.items()
-        if path not in rosters
     }
-    contents |= {n: _EMPTY_ROSTER for n, p in files.items() if p in rosters and p.suffix == ".csv"}
     for name, content in contents.items():
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         write_durably(target / name, content)
@@ -48,8 +49,16 @@ def copy_course(given: Sequence[Assignment], target: Path, shift_days: int) -> l
     return [target / name for name, path in files.items() if path in assignments]
 
 
-def _for_new_term(assignment: Assignment, shift_days: int) -> str:
+def _new_roster(assignment: Assignment) -> Path:
+    """The way from the config to a plain table, which must not lead back to the last class."""
+    way = Path(assignment.config.roster)
+    return (Path(way.name) if way.anchor else way).with_suffix(".csv")
+
+
+def _for_new_term(assignment: Assignment, roster: Path, shift_days: int) -> str:
     values: dict[tuple[str, ...], str] = {("seed",): new_seed()}
+    if roster != Path(assignment.config.roster):
+        values["roster",] = json.dumps(roster.as_posix(), ensure_ascii=False)
     if deadline := assignment.config.deadline:
         values["deadline", "due"] = f"{deadline.due + timedelta(days=shift_days):%Y-%m-%d %H:%M}"
     return with_values(assignment.path, values)
