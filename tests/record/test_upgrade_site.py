@@ -7,7 +7,6 @@ from contextlib import closing
 from html import escape
 
 import psycopg
-import pytest
 
 from grader.record.models import course, lti
 from grader.web.lti.scores import unsent
