@@ -64,6 +64,7 @@ function offerChoice(name, mine, theirs, choose) {
     button.addEventListener("click", () => choose(text));
     note.append(" ", button);
   }
+  note.scrollIntoView({ block: "center" });
 }
 
 function keepDrafts() {
