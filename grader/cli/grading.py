@@ -62,12 +62,7 @@ def imports(config: Path) -> None:
         rows = list(imports_of(offering))
     for row in rows:
         state, when = " WITHDRAWN" * row.withdrawn, f"{row.when.astimezone():%Y-%m-%d %H:%M}"
-        say(
-            [
-                f"{row.number:3}  {when}  {row.name} ({row.author}){state}",
-                f"     {row.summary}",
-            ]
-        )
+        say([f"{row.number:3}  {when}  {row.name} (by {row.author}){state}", f"     {row.summary}"])
     if not rows:
         click.echo("Nothing has been imported. `grader grade FILE` imports a file.")
 

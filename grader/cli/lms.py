@@ -48,16 +48,22 @@ def export(
     metavar="URL",
     help="Make a folder of private pages to put at this address, and a mail-merge table.",
 )
+@click.option("--new-links", is_flag=True, help="Give everyone new addresses at --base-url.")
 @config_option
 @out_option
 def deliver(
-    kind: Kind, worksheet: Path | None, base_url: str | None, config: Path, out: Path | None
+    kind: Kind,
+    worksheet: Path | None,
+    base_url: str | None,
+    new_links: bool,
+    config: Path,
+    out: Path | None,
 ) -> None:
     """Pack handouts or feedback so that each student gets their own."""
     if worksheet and not base_url:
         delivered = deliver_to_moodle(grader.load(config), kind, worksheet, out)
     elif base_url and not worksheet:
-        delivered = deliver_by_link(grader.load(config), kind, base_url, out)
+        delivered = deliver_by_link(grader.load(config), kind, base_url, out, new_links=new_links)
     else:
         raise click.UsageError("Give either --moodle WORKSHEET or --base-url URL.")
     warn(delivered.warnings)

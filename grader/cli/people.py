@@ -120,5 +120,5 @@ def history(student: str, config: Path) -> None:
         happenings = history_of(person)
     say([" ".join(filter(None, (person.ids[-1], person.name, person.email)))])
     for when, assignment, text, author in happenings:
-        where, who = f"{assignment}: " * bool(assignment), f" ({author})" * bool(author)
+        where, who = f"{assignment}: " * bool(assignment), f" (by {author})" * bool(author)
         say([f"{when.astimezone():%Y-%m-%d %H:%M}  {where}{text}{who}"])

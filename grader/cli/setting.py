@@ -34,6 +34,7 @@ def init(folder: Path, example: str | None) -> None:
 @click.option(
     "--format",
     "formats",
+    multiple=True,
     help="html, pdf, html,pdf, or none for the instructor's files only.  "
     "[default: html, with pdf if the last run made PDFs]",
 )
@@ -50,18 +51,17 @@ def init(folder: Path, example: str | None) -> None:
 def generate(
     config: Path,
     out: Path | None,
-    formats: str | None,
+    formats: tuple[str, ...],
     reissue: bool,
     reissue_students: tuple[str, ...],
 ) -> None:
     """Give each student their own data, and write the handouts."""
     assignment = grader.load(config)
-    if formats is None:
-        formats = ",".join(last_formats(out or assignment.default_out))
+    named = ",".join(formats or last_formats(out or assignment.default_out))
     done = grader.generate(
         assignment,
         out,
-        formats=set(formats.lower().replace(",", " ").split()) - {"none"},
+        formats=set(named.lower().replace(",", " ").split()) - {"none"},
         reissue=reissue,
         reissue_students=reissue_students,
         progress=progress_bar,

@@ -32,6 +32,12 @@ class Written(NamedTuple):
         """The same however a spreadsheet respells the row."""
         return json.dumps([self.adjustment.kind, self.adjustment.part, self.adjustment.value])
 
+    @property
+    def setting(self) -> str:
+        """The same for rows of which only one can hold. Comments on the whole sheet add up."""
+        kind, part = self.adjustment.kind, self.adjustment.part
+        return self.key if kind is Kind.COMMENT and not part else f"{kind} {part}"
+
 
 def tables_beside(config: Path, ids: Sequence[str]) -> list[Path]:
     """Whatever is named like the table, in any letter case and with any ending."""
@@ -53,10 +59,13 @@ def adjustments_path(assignment: Assignment) -> Path:
     return (found or paths or [assignment.path.with_name(f"{assignment.id}.adjustments.csv")])[0]
 
 
-def read_adjustments(path: Path) -> list[Written]:
+def read_adjustments(path: Path, notes: list[str] | None = None) -> list[Written]:
+    """Adds its warnings to `notes`."""
     if not path.exists():
         return []
     table = read_table(path, _KEYS)
+    if notes is not None:
+        notes += table.unread()
     known = (*_KEYS, *_FOR_THE_INSTRUCTOR, "")
     strays = [h for h, key in zip(table.header, table.keys, strict=True) if key not in known]
     # A stray column may be a misnamed one, unless none is missing.

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -145,14 +145,16 @@ def _undo(out: Path, plan: Path) -> None:
     plan.unlink()
 
 
-def remove_written(out: Path, starts: Sequence[str]) -> None:
+def remove_written(out: Path, starts: Sequence[str], keep: Container[str] = ()) -> None:
     """Those of this program's files in `out` whose paths begin so."""
-    for name in (name for name in written_in(out) if name.startswith(tuple(starts))):
+    written = written_in(out)
+    gone = {name for name in written if name.startswith(tuple(starts)) and name not in keep}
+    for name in gone:
         with suppress(OSError):
             (out / name).unlink()
             (out / name).parent.rmdir()
-    if kept := [name for name in sorted(written_in(out)) if not name.startswith(tuple(starts))]:
-        write_durably(out / _MARKER, "".join(f"{name}\n" for name in kept))
+    if gone:
+        write_durably(out / _MARKER, "".join(f"{name}\n" for name in sorted(written - gone)))
 
 
 def write_durably(path: Path, content: str | bytes, *, private: bool = False) -> None:

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from grader.files.workbooks import is_workbook, read_sheets
 MAX_ROWS = 3_000_000
 _HEADER_WITHIN = 50
 _SEPARATORS = ",\t;|"
-_UNIT = re.compile(r"([(\[]\D*[)\]])?")
+_UNIT = re.compile(r"([(\[]\D*[)\]]|[-–—=:]+)?")
 _FOOTER = re.compile(r"```|(grand )?totals?:?|(overall )?average:?", re.IGNORECASE)
 
 _NUMBER = r"(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d+)?"
@@ -43,8 +43,8 @@ class Table:
     header: list[str]
     rows: list[Row]
     """The rows that hold anything, each as wide as the header, with cells stripped."""
-    other_sheets: Sequence[str] = ()
-    """The workbook's sheets that were not read, though they have a known heading."""
+    other_sheets: Mapping[str, bool] = field(default_factory=dict)
+    """The workbook's tables that were not read, and whether each has a known heading."""
 
     @cached_property
     def keys(self) -> list[str]:
@@ -73,13 +73,16 @@ class Table:
     def place(self, row_number: int) -> str:
         return f"{self.name}, row {row_number}"
 
-    def unread(self) -> list[str]:
+    def unread(self, *, only_likely: bool = False) -> list[str]:
         """The warning about `other_sheets`, if there are any."""
+        names = [
+            name for name, is_known in self.other_sheets.items() if is_known or not only_likely
+        ]
         text = (
-            f"{self.name}: only one sheet is read, and {quoted(self.other_sheets)} was left out. "
-            "If it holds answers, save it as a file of its own."
+            f"{self.name}: only one sheet is read, and {quoted(names)} was left out. If it is "
+            "needed, copy its rows to the sheet that is read. If not, hide it."
         )
-        return [text] if self.other_sheets else []
+        return [text] if names else []
 
     def headings(self) -> str:
         """The header, for a message."""
@@ -100,7 +103,7 @@ def read_table(source: Path | Upload, expected: Container[str]) -> Table:
     Where no row has any it is the widest, so that the caller can say what it found instead.
     """
     upload = Upload.read(source) if isinstance(source, Path) else source
-    others: list[str] = []
+    others: dict[str, bool] = {}
     if is_workbook(upload):
         rows, others = _best_sheet(upload, expected)
     elif is_web_page(upload):
@@ -151,11 +154,11 @@ def _filled(rows: Iterable[Iterable[str]]) -> Iterator[Row]:
             yield number, list(map(seen.setdefault, cells, cells))
 
 
-def _best_sheet(upload: Upload, expected: Container[str]) -> tuple[list[Row], list[str]]:
-    """Its rows, and the names of the other sheets that have a known heading."""
+def _best_sheet(upload: Upload, expected: Container[str]) -> tuple[list[Row], dict[str, bool]]:
+    """Its rows, and the table's `other_sheets`."""
     filled = ((name, list(_filled(rows))) for name, rows in read_sheets(upload).items())
     if not (sheets := {name: rows for name, rows in filled if rows}):
-        return [], []
+        return [], {}
     fits = {name: _fit(rows, expected) for name, rows in sheets.items()}
     best = max(fits, key=fits.__getitem__)
     known = {
@@ -166,10 +169,15 @@ def _best_sheet(upload: Upload, expected: Container[str]) -> tuple[list[Row], li
         }
         for name, rows in sheets.items()
     }
-    others = [name for name in sheets if name != best and fits[name][0]]
+    others = {
+        name: bool(known[name])
+        for name, rows in sheets.items()
+        if name != best and (known[name] or min(len(rows), fits[name][1]) > 1)
+    }
     if rivals := [
         name
         for name in others
+        if known[name]
         if fits[name] == fits[best] or 2 * len(known[name] & known[best]) > len(known[best])
     ]:
         raise GraderError(

@@ -34,7 +34,9 @@ def read_times(texts: Iterable[str]) -> list[dict[str, datetime]]:
 
 def _read_time(text: str, *, day_first: bool) -> datetime | None:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        return _SPREADSHEET_DAY_ZERO + timedelta(days=float(text.replace(",", ".")))
+        # The fraction of a day can fall just short of the minute that it stands for.
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return _SPREADSHEET_DAY_ZERO + timedelta(seconds=seconds)
     if re.fullmatch(r"1\d{9}", text):
         return datetime.fromtimestamp(int(text), UTC)
     if len(re.findall(r"\d+", re.sub(r"\d+:[\d:]+", "", text))) < 2:  # No date in it.

@@ -4,6 +4,7 @@ An attempt on the website stands by itself. A later import's row goes over the s
 imported answers, unless their times or variants show them to be separate attempts.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,6 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grader.assignment.revision import HandedOut, Revision
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d\d?)?")
 
 
 class Answered(NamedTuple):
@@ -118,10 +121,18 @@ def _minutes(attempt: Attempt) -> set[str]:
     return {f"{time:%F %H%M}" for time in attempt.times}
 
 
+def however_saved(answer: str) -> str:
+    """A spreadsheet also respells a number: 0.50 and .5 are both saved as 0.5."""
+    return repr(float(answer)) if _PLAIN_NUMBER.fullmatch(answer) else answer
+
+
 def _is_repeat(row: Attempt, old: Attempt) -> bool:
     def contents(attempt: Attempt) -> object:
-        problems = attempt.problems.items()
-        return {name: (each.data, typed) for name, each in problems if (typed := each.typed())}
+        return {
+            (name, part): (each.data, however_saved(answer))
+            for name, each in attempt.problems.items()
+            for part, answer in each.typed().items()
+        }
 
     is_same_time = not row.times or not _minutes(row).isdisjoint(_minutes(old))
     return is_same_time and contents(row) == contents(old)

@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.assignment.model import Assignment, with_problems
 from grader.generation.variants import is_pool_code
+from grader.gradebook.adjustments import Kind
 from grader.gradebook.attempts import Answered, Attempt
 from grader.gradebook.choosing_data import choose_data
 from grader.gradebook.doubts import doubts_about, notes_on_class
@@ -34,6 +35,9 @@ def class_results(marker: Marker, works: Sequence[Work], only: Attempt | None = 
         counted: _Pieces = {}
         for contest in own:
             counted |= max(reversed(contest), key=lambda pieces: score.get(id(pieces), 0))
+        if work.attempts and not counted:
+            text = "not marked, because none of the parts that it answers is still asked."
+            notices.append(_notice(Topic.NOT_MARKED, work, only or work.attempts[-1], text))
         if counted and not only:
             counted = _with_blanks(assignment, work, counted, notices)
         if counted:
@@ -90,7 +94,8 @@ def _notice(topic: Topic, work: Work, attempt: Attempt, text: str) -> Notice:
 
 def _on_paper(work: Work) -> list[Attempt]:
     """A blank attempt, for a student who has no other and whose parts were marked by hand."""
-    if not any(one.is_for_part and one.attempt is None for one in work.adjustments):
+    by_hand = (one for one in work.adjustments if one.kind is not Kind.COMMENT)
+    if not any(one.is_for_part and one.attempt is None for one in by_hand):
         return []
     revision = work.revisions[-1]
     blank = {name: Answered(h, [""] * len(h.parts)) for name, h in revision.problems.items()}
@@ -113,7 +118,10 @@ def _cases(assignment: Assignment, work: Work, attempt: Attempt) -> list[list[Pi
 
 def _why_no_data(work: Work, problem: str, data: str) -> str:
     if not data:
-        return f"no data have been issued to {work.student.id}. Run `grader generate`."
+        return (
+            f"no data have been issued to {work.student.id}. If they had data under another id, "
+            f"run `grader students merge OLD {work.student.id}`. If not, run `grader generate`."
+        )
     if is_pool_code(data):
         return f"no variant of '{problem}' was exported with the code {data}."
     return f"the data of '{problem}' that it answers are not in the record. Set their total."

@@ -7,7 +7,7 @@ from grader.assignment.revision import changed_statements
 from grader.gradebook.adjustments import MINIMUM, TOTAL, Adjustment, Kind
 from grader.gradebook.attempts import in_order
 from grader.gradebook.notices import Notice, Topic
-from grader.gradebook.results import Results
+from grader.gradebook.results import Group, Results
 from grader.gradebook.work import Work
 from grader.plurals import count_of, some_of
 
@@ -42,7 +42,7 @@ def _about_adjustments(results: Results, work: Work) -> Iterator[str]:
             if one.kind is not Kind.COMMENT:
                 yield (
                     f"The adjustment to {one.part} for {who} does not apply: the answer for which "
-                    "it was made is not the one that counts."
+                    "it was made is not the one that counts. " + _to_renew(one)
                 )
         elif one.kind not in (Kind.COMMENT, Kind.ATTEMPT):
             earlier = holding.get((one.kind, one.part), one)
@@ -55,11 +55,17 @@ def _about_adjustments(results: Results, work: Work) -> Iterator[str]:
         if kind is Kind.POINTS and name != MINIMUM and most and one.out_of not in (None, most):
             yield (
                 f"{who} was given {one.value:g} of {one.out_of:g} for {name}, which is now worth "
-                f"{most:g}. That counts as {one.points_out_of(most):.4g}."
+                f"{most:g}. That counts as {one.points_out_of(most):.4g}. {_to_renew(one)}"
             )
     total = work.ruling.points.get(TOTAL)
     if total and total.when and any(attempt.arrived > total.when for attempt in work.attempts):
         yield f"More work from {who} has come in since you set their total, which still holds."
+
+
+def _to_renew(adjustment: Adjustment) -> str:
+    if adjustment.source:
+        return "To set it afresh, take its row out, run `grader grade`, and put the row back."
+    return "You can set it afresh on the student's page."
 
 
 def notes_on_class(results: Results) -> Iterator[str]:
@@ -74,13 +80,24 @@ def notes_on_class(results: Results) -> Iterator[str]:
         if unseen := [box.column for box in assignment.boxes if box.column not in seen]:
             yield (
                 f"Marked out of {group.assignment.max_points:g}, because their handout did not "
-                f"have {some_of(unseen)} as now asked: {who}."
+                f"have {some_of(unseen)} as now asked: {who}.{_if_they_had_it(group)}"
             )
         for piece in group.sheets[0].pieces:
             handed = (piece.attempt.problems.get(piece.problem.id) or [None])[0]
             today = assignment.problem(piece.problem.id)
             if changes := handed and changed_statements(today, handed):
                 yield f"Marked as their handout stated '{today.id}' ({'; '.join(changes)}): {who}."
+
+
+def _if_they_had_it(group: Group) -> str:
+    """A file does not say which handout it answers, so that was judged from its columns."""
+    attempt, latest = group.sheets[0].attempts[-1], group.sheets[0].work.revisions[-1].number
+    if not attempt.import_number or attempt.revision.number >= latest:
+        return ""
+    return (
+        f" If it did, run `grader withdraw {attempt.import_number}`, and grade that file again "
+        f"with `--revision {latest}`."
+    )
 
 
 def _on_times(results: Results) -> Iterator[str]:

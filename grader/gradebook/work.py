@@ -11,7 +11,7 @@ from grader.assignment.revision import Revision
 from grader.assignment.students import Student
 from grader.generation.variants import Issued
 from grader.gradebook.adjustments import NO_RULING, Adjustment, Kind, Ruling
-from grader.gradebook.attempts import Attempt, attempts_from
+from grader.gradebook.attempts import Attempt, attempts_from, however_saved
 from grader.gradebook.variants import Variant, batch_of
 
 
@@ -61,7 +61,8 @@ class Work:
         is_same = adjustment.attempt in attempt.ids or (
             bool(attempt.import_number) and adjustment.attempt not in self._standing
         )
-        return is_same and attempt.typed_for(adjustment.part) == adjustment.typed
+        typed = attempt.typed_for(adjustment.part)
+        return is_same and however_saved(typed) == however_saved(adjustment.typed)
 
     @cached_property
     def _standing(self) -> set[int]:

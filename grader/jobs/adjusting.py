@@ -1,6 +1,6 @@
 """Enters adjustments, from the instructor's table or the website, and takes them back."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from django.db.models import QuerySet
@@ -18,10 +18,13 @@ from grader.jobs.offering import Offering
 from grader.lms.matching import Directory
 from grader.plurals import count_of
 from grader.record import loading, storing
-from grader.record.members import Member
+from grader.record.members import Member, members_of
 from grader.record.models import course
 from grader.record.models import work as tables
 from grader.review.wording import adjustment_text
+
+type _Key = tuple[int, str]
+"""An enrolment, and a row's `Written.key`."""
 
 
 def adjust(
@@ -77,30 +80,52 @@ def _part(results: Results, work: Work, name: str) -> Part:
 
 def enter_table(offering: Offering, author: str) -> list[Notice]:
     """New rows are entered, and rows that have been taken out are withdrawn."""
-    path = adjustments_path(offering.assignment)
-    rows, entered = read_adjustments(path), list(standing(offering).exclude(as_written=""))
-    if not (rows or entered):
-        return []
-    members = {member.student: member for member in offering.members()}
-    directory, notices = Directory(list(members)), []
-    wanted: dict[tuple[int, str], tuple[Member, Written]] = {}
+    path, notes = adjustments_path(offering.assignment), list[str]()
+    rows, entered = read_adjustments(path, notes), list(standing(offering).exclude(as_written=""))
+    if rows or entered:
+        members = members_of(offering.register)
+        chief = {pk: member for member in members for pk, _ in member.enrolments}
+        held = {(chief[row.enrolment_id].enrolment, row.as_written): row for row in entered}
+        wanted = _wanted(rows, members, held, notes)
+        gone = [row for key, row in held.items() if chief[key[0]].is_active and key not in wanted]
+        for entry in gone:
+            _set_withdrawn(entry, author, True)
+        if gone and not path.exists():
+            notes.append(
+                f"{path} is gone, which withdraws {count_of(len(gone), 'adjustment')}. "
+                "`grader history` still shows what it had for each student."
+            )
+        _enter(offering, [pair for key, pair in wanted.items() if key not in held], author)
+    return [Notice(Topic.ADJUSTMENT, None, text) for text in dict.fromkeys(notes)]
+
+
+def _wanted(
+    rows: Sequence[Written], members: Sequence[Member], held: Container[_Key], notes: list[str]
+) -> dict[_Key, tuple[Member, Written]]:
+    """Of rows that set the same thing, only the lowest."""
+    active = {member.student: member for member in members if member.is_active}
+    left = {member.student: member for member in members if not member.is_active}
+    present, past = Directory(list(active)), Directory(list(left))
+    latest: dict[tuple[int, str], tuple[Member, Written]] = {}
     for row in rows:
-        if student := directory.find([row.student]):
-            wanted[members[student].enrolment, row.key] = members[student], row
-        else:
+        place, student = row.adjustment.source, present.find([row.student])
+        if not student:
             text = f"not applied, because '{row.student}' is not on the roster."
-            hint = directory.hint([row.student])
-            notices.append(Notice(Topic.ADJUSTMENT, None, f"{row.adjustment.source}: {text}{hint}"))
-    chief = {pk: member.enrolment for member in members.values() for pk, _ in member.enrolments}
-    held = {(chief.get(row.enrolment_id), row.as_written): row for row in entered}
-    gone = [row for key, row in held.items() if key[0] and key not in wanted]
-    for entry in gone:
-        _set_withdrawn(entry, author, True)
-    if gone and not path.exists():
-        text = f"{path} is gone, so its {count_of(len(gone), 'adjustment')} no longer apply."
-        notices.append(Notice(Topic.ADJUSTMENT, None, f"{text} `grader history` has them."))
-    _enter(offering, [pair for key, pair in wanted.items() if key not in held], author)
-    return list(dict.fromkeys(notices))
+            notes.append(f"{place}: {text}{present.hint([row.student])}")
+            continue
+        member, former = active[student], past.find([row.student])
+        is_new = (member.enrolment, row.key) not in held
+        if is_new and former and (left[former].enrolment, row.key) in held:
+            notes.append(
+                f"{place}: not applied, because it was written for {former.id}, who had the id "
+                f"{row.student} before. Take the row out."
+            )
+            continue
+        _, above = latest.pop((member.enrolment, row.setting), (member, row))
+        if above.key != row.key:
+            notes.append(f"{place}: this overrules {above.adjustment.source}.")
+        latest[member.enrolment, row.setting] = member, row
+    return {(member.enrolment, row.key): (member, row) for member, row in latest.values()}
 
 
 def _enter(offering: Offering, rows: Sequence[tuple[Member, Written]], author: str) -> None:

@@ -20,7 +20,7 @@ from grader.lms.delivery import mail_merge, moodle_folders, moodle_zip, private_
 from grader.lms.roster import read_roster
 from grader.record.database import writing
 from grader.record.models.course import Enrolment
-from grader.record.models.site import secret
+from grader.record.models.site import Secret, secret
 from grader.review.summary import change_lines
 
 type Kind = Literal["handouts", "feedback"]
@@ -64,7 +64,12 @@ def deliver_to_moodle(
 
 
 def deliver_by_link(
-    assignment: Assignment, kind: Kind, base_url: str, out: str | Path | None = None
+    assignment: Assignment,
+    kind: Kind,
+    base_url: str,
+    out: str | Path | None = None,
+    *,
+    new_links: bool = False,
 ) -> Delivered:
     """A folder for any web server, and a table of each student's private address in it."""
     if urlsplit(base_url).scheme not in ("http", "https"):
@@ -75,7 +80,7 @@ def deliver_by_link(
     folder = Path(out or assignment.default_out)
     site, table, people = f"deliver/{kind}", f"deliver/{kind}-links.csv", {}
     with (
-        _parcels(assignment, kind, folder) as (parcels, warnings),
+        _parcels(assignment, kind, folder, new_links=new_links) as (parcels, warnings),
         replacing(folder, [site, table]) as stage,
     ):
         # Without an index page, many servers list a folder, and with it everyone's address.
@@ -97,7 +102,7 @@ def deliver_by_link(
 
 @contextmanager
 def _parcels(
-    assignment: Assignment, kind: Kind, folder: Path
+    assignment: Assignment, kind: Kind, folder: Path, *, new_links: bool = False
 ) -> Iterator[tuple[dict[Student, _Parcel], list[str]]]:
     """The pages are written afresh first, so that none is stale. Also gives warnings."""
     with opened([assignment], out=folder) as home:
@@ -108,6 +113,8 @@ def _parcels(
             warnings = ["\n".join(change_lines(changes, _MOST_CHANGES))] if changes else []
         with writing():
             offering = offer(assignment, home, stored_assignment(assignment, home))
+            if new_links:
+                Secret.objects.filter(name=f"pages {offering.key}").delete()
             members, key = offering.members(), secret(f"pages {offering.key}").encode()
         page_keys = dict(
             Enrolment.objects.filter(assignment=offering.pk).values_list("pk", "page_key")

@@ -39,7 +39,7 @@ def enrol_roster(
             f"{roster.table.name} has none of the students whose work this folder holds. "
             f"{_NEW_TERM} If it is the same course, run `grader students confirm --all`."
         )
-    notes = [*_update_people(roster, found, samples.values())]
+    notes = [*_update_people(stored, roster, found, samples.values())]
     new = [student for student in roster.students if student not in found]
     created = Person.objects.bulk_create(
         Person(ids=[s.id], name=s.name, email=s.email) for s in new
@@ -95,19 +95,22 @@ def _questions(roster: Roster, doubts: Sequence[Doubt]) -> Iterator[str]:
 
 
 def _update_people(
-    roster: Roster, found: dict[Student, Known], samples: Collection[Known]
+    stored: Assignment, roster: Roster, found: dict[Student, Known], samples: Collection[Known]
 ) -> Iterator[str]:
     renamed, placeholders = [], {known.person for known in samples}
+    listed = dict(Enrolment.objects.filter(assignment=stored).values_list("person", "listed_as"))
     for student, known in found.items():
         details = (student.name or known.name, student.email or known.email)
-        is_renamed = student.id not in known.ids
+        # A roster that was left alone after `grader students rename` does not undo it.
+        is_back = student.id not in (listed.get(known.person, student.id), known.ids[-1])
+        is_renamed = is_back or student.id not in known.ids
         if is_renamed or details != (known.name, known.email):
             person = Person.objects.get(pk=known.person)
             person.name, person.email = details
             if known.person in placeholders:
                 Link.objects.filter(person=person).delete()
             if is_renamed:
-                person.ids = [*known.ids, student.id]
+                person.ids = [*(id for id in known.ids if id != student.id), student.id]
                 renamed.append(f"{known.ids[-1]} is now {student.id}")
                 Event.objects.create(person=person, text=f"{renamed[-1]}.", author="the roster")
             person.save()
@@ -118,7 +121,7 @@ def _update_people(
 def _list(stored: Assignment, rows: dict[int, Student]) -> tuple[dict[int, Student], list[str]]:
     """`rows` is by person. Also returns the ids of those who are no longer on the roster."""
     everyone = Enrolment.objects.filter(assignment=stored)
-    columns = ("person", "pk", "is_listed", "listed_as", "aliases")
+    columns = ("person", "pk", "is_listed", "listed_as", "aliases", "student_id")
     before = {person: rest for person, *rest in everyone.values_list(*columns)}
     revisions = register_of(stored.pk).revisions.values()
     latest = max((revision.number for revision in revisions), default=0)
@@ -136,7 +139,7 @@ def _list(stored: Assignment, rows: dict[int, Student]) -> tuple[dict[int, Stude
         if person not in before
     )
     left = []
-    for person, (pk, is_listed, listed_as, aliases) in before.items():
+    for person, (pk, is_listed, listed_as, aliases, id) in before.items():
         if student := rows.get(person):
             if (is_listed, listed_as, tuple(aliases)) != (True, student.id, student.aliases):
                 new_id = {"student_id": student.id} if listed_as != student.id else {}
@@ -145,7 +148,7 @@ def _list(stored: Assignment, rows: dict[int, Student]) -> tuple[dict[int, Stude
                 )
         elif is_listed:
             everyone.filter(pk=pk).update(is_listed=False)
-            left.append(listed_as)
+            left.append(id)
     enrolments = {person: rest[0] for person, rest in before.items()}
     enrolments |= {row.person_id: row.pk for row in joined}
     return {enrolments[person]: student for person, student in rows.items()}, left

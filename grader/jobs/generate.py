@@ -89,7 +89,7 @@ def generate(
             _write_instructor_files(stage, assignment, issued, students)
             if formats:
                 _write_student_files(stage, assignment, issued, students, formats, progress)
-            filled = list(_filled_in(folder))
+            filled = list(filled_in(folder))
             for name in filled:
                 stage.keep(name, folder / name)
         warnings += keep_daily_backup(home, is_changed=offering.register is not state)
@@ -117,7 +117,7 @@ def _unprintable(students: Sequence[Student]) -> Iterator[str]:
         )
 
 
-def _filled_in(folder: Path) -> Iterator[str]:
+def filled_in(folder: Path) -> Iterator[str]:
     """The blank forms of an earlier run that somebody has since typed in, where they lie."""
     if (folder / ANSWER_TABLE).is_file():
         content = (folder / ANSWER_TABLE).read_bytes().removeprefix(codecs.BOM_UTF8)
@@ -181,7 +181,7 @@ def _write_student_files(
     for problem in assignment.problems:
         if not problem.settings.summary:
             for folder, text in zip(folders, data_csv(problem, issued[problem.id]), strict=True):
-                stage.write(f"{folder}/{problem.id}.csv", text)
+                stage.write_table(f"{folder}/{problem.id}.csv", text)
     if "html" in formats:
         pages = progress(handout_pages(assignment, issued, students), len(students), "Handouts")
         for folder, page in zip(folders, pages, strict=True):

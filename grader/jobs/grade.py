@@ -68,6 +68,9 @@ def grade(
     `revision` says which handout the files answer, where that is in doubt.
     """
 
+    if revision is not None and not files:
+        raise GraderError("--revision says which handout a file answers, so name the file too.")
+
     def enter(offering: Offering) -> imports.Imported:
         if files:
             return imports.import_files(offering, list(map(Path, files)), this_user(), revision)
@@ -147,10 +150,11 @@ def mark_and_write(
                 for c in changed_recipes(assignment, offering.register)
             )
             warnings = [*offering.notes, *changed, *warnings]
-        if remark:
-            before = standings(class_results(marker, works))
-            marker = marker.afresh()
         results = class_results(marker, works)
+        if remark:
+            shown, marker = standings(results), marker.afresh()
+            results = class_results(marker, works)
+            before = _before_remarking(written, shown, standings(results))
         minimums = dict(_minimums(before, results)) if never_lower else {}
         if minimums:
             works = [
@@ -169,6 +173,19 @@ def mark_and_write(
             warnings += keep_daily_backup(home, is_changed=is_news or bool(entered))
     warnings += [*results.notes, *(notice.text for notice in results.notices)]
     return Graded(folder, results, review, changes if before else None, entered, warnings)
+
+
+def _before_remarking(
+    written: dict[int, Standing], shown: dict[int, Standing], after: Mapping[int, Standing]
+) -> dict[int, Standing]:
+    """The last run's marks, but for higher ones that the website has shown since and would fall."""
+    return (written or shown) | {
+        enrolment: standing
+        for enrolment, standing in shown.items()
+        if all(
+            (standing.points or 0) > (m.get(enrolment, LEFT).points or 0) for m in (written, after)
+        )
+    }
 
 
 def _minimums(

@@ -17,7 +17,7 @@ from django.utils import timezone
 from grader.assignment.revision import Revision
 from grader.errors import GraderError
 from grader.files.times import settled_times
-from grader.gradebook.attempts import Attempt, attempts_from
+from grader.gradebook.attempts import Attempt, attempts_from, however_saved
 from grader.gradebook.notices import Notice, Topic
 from grader.gradebook.work import Work
 from grader.jobs.offering import Offering
@@ -26,7 +26,7 @@ from grader.lms.matching import Directory
 from grader.lms.submissions.answer_files import folder_files
 from grader.plurals import count_of, some_of
 from grader.record import loading
-from grader.record.members import members_of
+from grader.record.members import members_of, owner_among
 from grader.record.models import course
 from grader.record.models import work as tables
 from grader.record.register import hand_out
@@ -50,7 +50,7 @@ def import_files(
             _not_on_roster(one.source, one.identifiers, one.name, directory) for one in strangers
         ]
         raise GraderError("\n".join(["No submission could be marked.", *notes[:20], *reasons]))
-    lines = []
+    lines, warnings = [], list[str]()
     for path, rows in zip(paths, files, strict=True):
         digest = digest_of(rows)
         if same := imports_of(offering).filter(digest=digest, withdrawn=False).first():
@@ -58,7 +58,31 @@ def import_files(
         else:
             stored = add_import(offering, path.name, whole_file([path]), rows, author, notes)
             lines.append(f"Import {stored.number}, {path.name}: {stored.summary}")
-    return Imported(lines, notes)
+        warnings += _still_corrected(path.name, rows)
+    return Imported(lines, [*notes, *warnings])
+
+
+def _still_corrected(name: str, rows: Sequence[Row]) -> Iterator[str]:
+    """Whoever goes back to an earlier file may expect it to undo a later one."""
+    students: dict[int, dict[str, None]] = {}
+    for row in rows:
+        if (work := row.work) and len(work.entries) > len(work.attempts):
+            typed, imported = row.typed().items(), [a for a in work.attempts if a.import_number]
+            if imported and not any(
+                all(
+                    however_saved(one.typed_for(part)) == however_saved(text)
+                    for part, text in typed
+                )
+                for one in imported
+            ):
+                students.setdefault(max(a.import_number for a in imported), {})[work.student.id] = (
+                    None
+                )
+    for number, who in students.items():
+        yield (
+            f"{name} repeats rows that were imported before. For {some_of(list(who))}, import "
+            f"{number} has other answers, which stand. To go back, run `grader withdraw {number}`."
+        )
 
 
 def import_upload(
@@ -127,7 +151,8 @@ def add_import(
         tables.Attempt(
             source_id=stored.pk,
             revision_id=ids[row.revision.number],
-            enrolment_id=row.work.id if row.work else None,
+            enrolment_id=row.work
+            and (owner_among(row.work.enrolments, row.submission.identifiers) or row.work.id),
             answers=answers,
             details=details,
             arrived=stored.when,

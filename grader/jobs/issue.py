@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from grader.assignment.model import Assignment, Problem
-from grader.assignment.revision import handout_of
+from grader.assignment.revision import Revision, handout_of
 from grader.errors import GraderError
 from grader.generation.draw import draw_variants
 from grader.generation.variants import Issued, Variants
@@ -34,7 +34,10 @@ def issue_to_class(
     """
     is_real = is_real_class(member.student for member in members)
     warnings = check_seed(assignment, pk) if is_real else []
-    hand_out_today(assignment, pk, reissue_changed=reissue_changed)
+    revision = hand_out_today(assignment, pk, reissue_changed=reissue_changed)
+    # Whoever gets their first data now has seen no earlier handout.
+    newcomers = course.Enrolment.objects.filter(assignment=pk, variant=None)
+    newcomers.update(first_revision=revision.number)
     holders: Holders = {
         # Merged people keep data each, so that the merge can be undone.
         enrolment: member.student.key + f" {at}" * bool(at)
@@ -66,7 +69,7 @@ def check_seed(assignment: Assignment, pk: int) -> list[str]:
     return seed_warnings(assignment, is_in_use=had_it and (None in given or is_real_class(holders)))
 
 
-def hand_out_today(assignment: Assignment, pk: int, *, reissue_changed: bool = False) -> None:
+def hand_out_today(assignment: Assignment, pk: int, *, reissue_changed: bool = False) -> Revision:
     if not reissue_changed:
         register = register_of(pk)
         _refuse_renamed(assignment, register)
@@ -75,7 +78,7 @@ def hand_out_today(assignment: Assignment, pk: int, *, reissue_changed: bool = F
                 f"{change} Undo the change, or run `grader generate --reissue` to give every "
                 "student new data for it."
             )
-    hand_out(pk, handout_of(assignment))
+    return hand_out(pk, handout_of(assignment))
 
 
 def _fill(pk: int, problem: Problem, holders: Holders, again: Collection[int]) -> None:

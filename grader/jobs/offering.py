@@ -18,14 +18,16 @@ from grader.gradebook.marker import Marker
 from grader.gradebook.results import Results
 from grader.gradebook.work import Work
 from grader.jobs.enrolling import enrol_roster
+from grader.jobs.issue import check_seed
 from grader.jobs.opening import nothing_issued, opened, renamed
+from grader.jobs.samples import is_real_class
 from grader.lms.matching import Directory
 from grader.lms.roster import Roster, read_roster
 from grader.progress import Progress, silently
 from grader.record import loading, storing
 from grader.record.database import writing
 from grader.record.folder import RecordFolder, way_to
-from grader.record.members import Member, members_of
+from grader.record.members import Member, members_of, owner_among
 from grader.record.models import course, work
 from grader.record.register import Register, register_of
 
@@ -123,6 +125,8 @@ def offer(
 ) -> Offering:
     """Call it while `writing`."""
     roster = read_roster(assignment.roster_path)
+    if register_of(stored.pk).draws and is_real_class(roster.students):
+        check_seed(assignment, stored.pk)  # Before real students take over the samples' data.
     listed, notes = enrol_roster(stored, roster, confirmed)
     offering = Offering(assignment, folder, stored.pk, roster, listed, [*roster.notes, *notes])
     if unmatched := loading.unmatched_rows(offering.register):
@@ -130,8 +134,10 @@ def offer(
         directory = Directory(list(members))
         for row, identifiers, name in unmatched:
             if student := directory.find(identifiers, name):
+                member = members[student]
+                owner = owner_among([pk for pk, _ in member.enrolments], identifiers)
                 work.Attempt.objects.filter(pk=row.ids[0]).update(
-                    enrolment=members[student].enrolment
+                    enrolment=owner or member.enrolment
                 )
     return offering
 

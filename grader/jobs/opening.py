@@ -71,11 +71,12 @@ def nothing_issued(assignment: Assignment) -> GraderError:
 
 
 def renamed(assignment: Assignment, first_id: str, last_id: str, where: str) -> GraderError:
-    former = ", ".join(dict.fromkeys((first_id, last_id)))
+    former = ", ".join(dict.fromkeys(id for id in (first_id, last_id) if id != assignment.id))
     return GraderError(
         f"{assignment.path}: the id is '{assignment.id}', but the data in {where} were issued "
-        f"under '{last_id}'. If you renamed the assignment, add the line `former_ids: [{former}]`, "
-        "and its data and work stay. If it is a new one, run `grader generate --reissue`."
+        f"under '{first_id}'. If you renamed the assignment, use the line "
+        f"`former_ids: [{former}]`, and its data and work stay. If it is a new one, run "
+        "`grader generate --reissue`."
     )
 
 

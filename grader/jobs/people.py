@@ -37,7 +37,9 @@ def people_of(assignment: Assignment, *, reads_roster: bool) -> Iterator[People]
         try:
             with writing():
                 if reads_roster:
-                    enter_table(offer(assignment, folder, people.stored), this_user())
+                    offering = offer(assignment, folder, people.stored)
+                    enter_table(offering, this_user())
+                    people.warnings.extend(offering.notes)
         except GraderError as error:
             people.warnings.append(str(error))
         yield people

@@ -9,6 +9,7 @@ from django.utils import timezone
 from grader.assignment.students import Student, normalise_id
 from grader.errors import GraderError, did_you_mean
 from grader.files.output import remove_written
+from grader.jobs.generate import filled_in
 from grader.record.folder import RecordFolder
 from grader.record.models.course import Assignment, Enrolment, Event, Link, Person
 from grader.record.models.work import Attempt, Import
@@ -135,7 +136,7 @@ def erase(person: Person, folder: RecordFolder) -> str:
     _forget_imports(set(attempts.values_list("source", flat=True)), labels)
     for assignment in Assignment.objects.filter(pk__in=enrolments.values("assignment")):
         out = (folder.course / assignment.config).parent / "out" / assignment.name
-        remove_written(out, list(_exports_naming(people)))
+        remove_written(out, list(_exports_naming(people)), keep=set(filled_in(out)))
     is_listed = enrolments.filter(is_listed=True).exists()
     attempts.delete()
     people[0].delete()
@@ -152,7 +153,9 @@ def _forget_imports(known: set[int | None], labels: set[str]) -> None:
     for row in Import.objects.iterator(chunk_size=1):
         if row.pk in known or any(label.encode() in bytes(row.content) for label in labels):
             summary = "Its file is no longer kept, because a student in it was erased."
-            Import.objects.filter(pk=row.pk).update(content=b"", summary=summary, notes=[])
+            Import.objects.filter(pk=row.pk).update(
+                content=b"", digest="", summary=summary, notes=[]
+            )
 
 
 def _exports_naming(people: Sequence[Person]) -> Iterator[str]:

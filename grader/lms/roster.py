@@ -61,7 +61,8 @@ def read_roster(path: Path | Upload) -> Roster:
     if not students:
         raise GraderError(f"{table.name} lists no students. Add a row for each.")
     notes = [f"{table.name}: left out as staff, test accounts or remarks: {quoted(skipped)}."]
-    return Roster(tuple(s for _, s in students.values()), notes if skipped else [], table, rows)
+    notes = [*(notes if skipped else ()), *table.unread()]
+    return Roster(tuple(s for _, s in students.values()), notes, table, rows)
 
 
 def _id_preference(table: Table) -> Sequence[str]:

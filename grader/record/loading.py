@@ -194,6 +194,8 @@ def _finishes(theirs: Q) -> _ByEnrolment[Finish]:
 
 def judgements_of(assignment: int, works: Sequence[Work]) -> dict[str, Judgement]:
     theirs = _whose(assignment, [pk for one in works for pk in one.enrolments])
+    if any(one.pool for one in works):  # Equal answers to a shared variant were judged only once.
+        theirs = Q(enrolment__assignment=assignment)
     rows = work.Mark.objects.filter(theirs).order_by("pk")
     return {
         key: Judgement(text, marker)

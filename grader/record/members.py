@@ -1,9 +1,12 @@
 """The students of an assignment, with people who have been merged taken as one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from grader.assignment.students import Student
+from grader.lms.matching import Directory
 from grader.record.models.course import Enrolment
 from grader.record.register import Register
 
@@ -27,19 +30,32 @@ class Member(NamedTuple):
 
 def members_of(register: Register, person: int | None = None) -> list[Member]:
     """Everyone who has ever been in the assignment, or just that person."""
-    rows = Enrolment.objects.filter(assignment=register.id).order_by("pk")
+    rows = Enrolment.objects.filter(assignment=register.id)
     if person is not None:
         rows = rows.filter(person__in=register.with_merged(person))
     merged: dict[int, list[Member]] = {}
-    for pk, who, is_listed, is_added, first, id, name, email, aliases, ids in rows.values_list(
-        *_COLUMNS
-    ):
+    for member in _apart(rows):
+        merged.setdefault(register.root_of(member.person), []).append(member)
+    return [own[0] if len(own) == 1 else _as_one(root, own) for root, own in merged.items()]
+
+
+def owner_among(enrolments: Sequence[int], identifiers: Sequence[str]) -> int | None:
+    """Which of merged people a row names, so that it is theirs if the merge is undone."""
+    if len(enrolments) == 1:
+        return enrolments[0]
+    apart = {m.student: m.enrolment for m in _apart(Enrolment.objects.filter(pk__in=enrolments))}
+    student = Directory(list(apart)).find(identifiers)
+    return apart[student] if student else None
+
+
+def _apart(rows: QuerySet[Enrolment]) -> Iterator[Member]:
+    for pk, who, is_listed, is_added, first, id, name, email, aliases, ids in rows.order_by(
+        "pk"
+    ).values_list(*_COLUMNS):
         others = (*aliases, *(each for each in ids if each != id))
-        member = Member(
+        yield Member(
             pk, who, Student(id, name, email, others), is_listed or is_added, first, [(pk, who)]
         )
-        merged.setdefault(register.root_of(who), []).append(member)
-    return [own[0] if len(own) == 1 else _as_one(root, own) for root, own in merged.items()]
 
 
 def _as_one(root: int, members: Collection[Member]) -> Member:

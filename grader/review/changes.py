@@ -93,7 +93,9 @@ def changes_between(
         if now.status == Status.EXCUSED:
             reasons = ["excused"]
         elif now.points is None:
-            reasons = ["no work to mark any more" if enrolment in present else "no longer listed"]
+            reasons = [
+                "no work to mark any more" if enrolment in present else "no longer on the roster"
+            ]
         elif then.points is None:
             reasons = ["no longer excused" if then.status == Status.EXCUSED else "newly marked"]
         else:

@@ -202,21 +202,16 @@ def test_the_schemas_describe_the_bundled_files_and_reject_unknown_keys(kind, fi
         assert not validator.is_valid(data | {"titel": "x"})
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [
-        "marking: {tolerance: {relative: ONE}}",
-        "deadline: {due: 2099-03-05, zone: UTC, penalty_per_day: ONE}",
-    ],
-)
-def test_a_bare_one_is_refused_where_it_could_mean_one_percent(tmp_path, setting):
-    text = f"id: a\nseed: 1\nproblems: [{{id: p, scenario: used-cars, ask: slope}}]\n{setting}"
+def test_a_bare_one_is_refused_as_a_tolerance_and_is_everything_as_a_penalty(tmp_path):
+    text = "id: a\nseed: 1\nproblems: [{id: p, scenario: used-cars, ask: slope}]\n"
+    text += "deadline: {due: 2099-03-05, zone: UTC, penalty_per_day: 1}\n"
+    text += "marking: {tolerance: {relative: ONE}}"
     for one in ("1", "1.0"):
         assert "add the % sign" in errors_in(tmp_path, text.replace("ONE", one))[0]
     for written, share in [("1%", 0.01), ("0.01", 0.01), ("100%", 1)]:
         (tmp_path / "config.yaml").write_text(text.replace("ONE", written), encoding="utf-8")
         config = load(tmp_path / "config.yaml").config
-        assert (config.marking.tolerance.relative or config.deadline.penalty_per_day) == share
+        assert (config.marking.tolerance.relative, config.deadline.penalty_per_day) == (share, 1)
 
 
 def test_a_bare_one_is_full_credit():

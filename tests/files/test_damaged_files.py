@@ -1,6 +1,7 @@
 """Whatever is handed to a reader, it is read or refused with a message."""
 
 import io
+import math
 import os
 import zipfile
 from contextlib import suppress
@@ -14,10 +15,10 @@ import grader
 from grader.assignment.submission import Box
 from grader.bundle import BUNDLE
 from grader.errors import GraderError
-from grader.files.adjustments import COLUMNS, read_adjustments_in
+from grader.files.adjustments import COLUMNS, read_adjustments
 from grader.files.tables import csv_text, read_table
 from grader.files.uploads import Upload
-from grader.lms.matching import match_students
+from grader.lms.matching import Directory
 from grader.lms.roster import read_roster
 from grader.lms.submissions import read_submissions
 
@@ -105,8 +106,11 @@ def folder(tmp_path_factory):
 
 
 def submissions_in(path):
-    inbox = read_submissions([path], assignment_id="a", boxes=BOXES, columns={})
-    match_students(inbox.submissions, STUDENTS)
+    inbox = read_submissions([path], assignment_ids=["a"], boxes=BOXES, columns={})
+    directory = Directory(STUDENTS)
+    for one in inbox.submissions:
+        directory.find(one.identifiers, one.name)
+        directory.hint(one.identifiers, one.name)
     return inbox.submissions
 
 
@@ -136,8 +140,8 @@ def test_any_adjustment_is_read_or_refused(folder, changes):
     row = dict.fromkeys(COLUMNS, "") | {"student_id": "s001", "part": "Q1"} | changes
     (folder / "adjustments.csv").write_bytes(csv_text(COLUMNS, [list(row.values())]).encode())
     with suppress(GraderError):
-        for adjustment in read_adjustments_in(folder / "adjustments.csv", ASSIGNMENT):
-            assert 0 <= (adjustment.points or 0) <= ASSIGNMENT.max_points
+        for _, adjustment in read_adjustments(folder / "adjustments.csv"):
+            assert adjustment.kind != "points" or 0 <= adjustment.value < math.inf
 
 
 def test_two_lines_in_a_cell_of_a_web_page_do_not_run_together():

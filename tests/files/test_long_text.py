@@ -14,7 +14,9 @@ LONG = 2_000_000
 @pytest.mark.parametrize("filler", [" ", " \t"])
 def test_a_line_of_spaces_leaves_the_answers_alone(tmp_path, filler):
     (path := tmp_path / "s1.txt").write_text(f"Q1 cars.slope: 1.2\n{filler * LONG}\n", "utf-8")
-    inbox = read_submissions([path], assignment_id="a", boxes=[Box("cars", "slope", 1)], columns={})
+    inbox = read_submissions(
+        [path], assignment_ids=["a"], boxes=[Box("cars", "slope", 1)], columns={}
+    )
     assert [one.answers for one in inbox.submissions] == [("1.2",)]
 
 

@@ -72,13 +72,19 @@ def test_a_failure_at_any_move_changes_nothing(out, monkeypatch, failure, raised
     assert contents(out) == before
 
 
-def test_somebody_elses_folder_is_never_replaced(out):
-    """Not even beside the output of another command."""
-    (out / "feedback").mkdir()
-    (out / "feedback/notes.txt").write_text("mine", encoding="utf-8")
-    with pytest.raises(GraderError, match="not written by grader"), replacing(out, ["feedback"]):
-        pass
-    assert contents(out)["feedback/notes.txt"] == "mine"
+def test_somebody_elses_files_stay_among_those_that_are_replaced(out):
+    (out / "pages/notes").write_text("mine", encoding="utf-8")
+    for _ in range(2):
+        write(out, "new", "pages/a")
+        assert contents(out / "pages") == {"a": "new", "notes": "mine"}
+
+
+def test_somebody_elses_file_is_never_written_over(out):
+    (out / "pages/c").write_text("mine", encoding="utf-8")
+    before = contents(out)
+    with pytest.raises(GraderError, match="not written by grader"):
+        write(out, "new", "pages/a", "pages/c")
+    assert contents(out) == before
 
 
 def test_what_a_killed_run_left_is_cleared_once_it_is_old(out):

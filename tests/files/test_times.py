@@ -15,6 +15,7 @@ LOCAL = datetime(2026, 3, 5, 14, 12)
         ("Mar 5, 2026 2:12 PM", LOCAL),
         ("25.03.2026 14:12", LOCAL.replace(day=25)),
         ("2026-03-05T14:12:00", LOCAL),
+        ("46086.59166666", LOCAL),
         ("46086.5", datetime(2026, 3, 5, 12)),
         ("2026-03-05 14:12:00 UTC", LOCAL.replace(tzinfo=UTC)),
         ("2026/03/05 6:12:00 AM PST", LOCAL.replace(tzinfo=UTC)),

@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +10,13 @@ from click.testing import CliRunner
 from scipy import stats
 
 from grader.cli import cli
+from tests.jobs.records import start_record
 
 PARTS = ("x_mean", "y_mean", "sxx", "slope", "intercept", "sse", "s", "r", "se_slope", "t")
 
 
 def read_rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -34,7 +37,8 @@ class Course:
         self.config = {"id": "hw", "seed": 11, "problems": [self.problem]}
         self.configure(**settings)
         self.enrol(self.ids)
-        self.run("generate", "--format", "none")
+        start_record(folder)
+        self.generate()
 
     def configure(self, **settings):
         self.config |= settings
@@ -55,11 +59,21 @@ class Course:
     def adjust(self, *rows):
         self.table("hw.adjustments.csv", rows)
 
-    def run(self, *arguments, refused=False):
-        arguments = [*map(str, arguments), "--config", str(self.folder / "config.yaml")]
+    def run(self, *arguments, refused=False, config="config.yaml"):
+        arguments = [*map(str, arguments), "--config", str(self.folder / config)]
         result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
         assert bool(result.exit_code) == refused, result.output
         return result.output
+
+    def generate(self, *options, refused=False, **changes):
+        """With these changes to the problem."""
+        if changes:
+            self.ask(**changes)
+        return self.run("generate", "--format", "none", *options, refused=refused)
+
+    def ask(self, **changes):
+        self.problem |= changes
+        self.configure()
 
     def grade(self, rows, *options, name="answers.csv", refused=False):
         return self.run("grade", self.table(name, rows), *options, refused=refused)
@@ -104,8 +118,22 @@ class Course:
     def report(self):
         return (self.out / "instructor" / "report.html").read_text(encoding="utf-8")
 
+    @property
+    def data(self):
+        points = {}
+        for row in self.rows("data"):
+            points.setdefault(row["student_id"], []).append((row["x"], row["y"]))
+        return points
+
+    def record(self):
+        """Every row of the record, as SQL."""
+        with closing(sqlite3.connect(self.folder / "course-record/record.sqlite3")) as database:
+            return list(database.iterdump())
+
     def files(self):
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        """All that a command might change."""
+        paths = (p for p in self.folder.rglob("*") if p.is_file() and p.suffix != ".sqlite3")
+        return {path: path.read_bytes() for path in paths} | {"record": self.record()}
 
 
 @pytest.fixture

@@ -44,9 +44,9 @@ def test_it_says_when_the_output_is_out_of_date_and_writes_nothing(course):
 
 
 def test_an_unknown_or_unmarked_student_is_refused(course):
-    assert "Nothing has been marked" in course.run("explain", "s1", refused=True)
+    assert "No work of s1" in course.run("explain", "s1", refused=True)
     course.grade([course.sheet("s1")])
-    assert "Did you mean 's1'" in course.run("explain", "s1x", refused=True)
+    assert "The nearest match is s1" in course.run("explain", "s1x", refused=True)
     assert "No work of s2" in course.run("explain", "s2", refused=True)
 
 

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import grader
+from grader.bundle import BUNDLE
 from grader.cli import cli
 from grader.files.output import Stage
 
@@ -35,19 +36,22 @@ def test_a_student_who_left_has_no_stale_folder(course):
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
-def test_a_run_that_fails_issues_nothing_and_replaces_nothing(course, monkeypatch, failure):
+def test_a_run_that_fails_replaces_no_file_and_the_next_finishes_it(course, monkeypatch, failure):
     course.run("generate")
     course.enrol([*course.ids, "late"])
-    before, write = course.files(), Stage.write
+    before, data, write = course.files(), course.data, Stage.write
 
     def unreliable(stage, name, content):
         if name == "students/s3/handout.html":
             raise failure
         write(stage, name, content)
 
-    monkeypatch.setattr(Stage, "write", unreliable)
-    course.run("generate", "--reissue-student", "s1", refused=True)
-    assert course.files() == before
+    with monkeypatch.context() as patch:
+        patch.setattr(Stage, "write", unreliable)
+        course.run("generate", refused=True)
+    assert course.files() | {"record": None} == before | {"record": None}
+    course.run("generate")
+    assert course.data == data | {"late": course.data["late"]}
 
 
 @pytest.mark.parametrize(
@@ -86,7 +90,7 @@ def test_odd_ids_get_folders_that_any_system_can_hold(course):
         "李明",
     ]
     ids += ["王芳", "x" * 300, "x" * 301, "Ann@example.edu", "=1+1", ".hidden", 'say "hi", Jo']
-    course.enrol(ids)
+    course.table("roster.csv", [{"student_id": id} for id in ids])
     course.run("generate")
     names = [path.parent.name for path in course.folder.rglob("handout.html")]
     assert len({name.casefold() for name in names}) == len(ids)
@@ -139,6 +143,8 @@ def test_git_sees_no_student_data_in_a_new_folder(tmp_path):
     assert run("grade", answers, "--config", config).exit_code == 0
     link = ["handouts", "--base-url", "https://example.edu"]
     assert run("deliver", *link, "--config", config).exit_code == 0
+    for name in ("links.csv", "answers.csv", "a.adjustments.xlsx", "a.adjustments.ods", "b.zip"):
+        (tmp_path / name).touch()
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     status = subprocess.check_output(["git", "status", "-suall"], cwd=tmp_path, encoding="utf-8")
     assert status.split() == ["??", ".gitignore", "??", "config.yaml"]
@@ -164,3 +170,25 @@ def test_adding_a_student_keeps_the_class_in_pdf(make_course):
     course.enrol(["s1", "s2"])
     course.run("generate")
     assert len(list(course.out.glob("students/*/handout.pdf"))) == 2
+
+
+def test_formats_can_be_named_one_by_one(make_course):
+    course = make_course(size=1)
+    course.run("generate", "--format", "html", "--format", "none")
+    assert (course.out / "students/s1/handout.html").exists()
+
+
+def test_the_published_seed_starts_no_real_class(tmp_path):
+    for name in ("config.yaml", "roster.csv"):
+        shutil.copy(BUNDLE / name, tmp_path)
+    config = ("--config", tmp_path / "config.yaml")
+    sample = run("generate", "--format", "none", *config)
+    assert (sample.exit_code, "Warning" in sample.output) == (0, False)
+    (tmp_path / "roster.csv").write_bytes(b"student_id,name\ns001,Ann Lee\n")
+    for command in (["generate"], ["export", "moodle"]):
+        result = run(*command, *config)
+        assert (result.exit_code, "seed 2027 is published" in result.output) == (1, True)
+    assert "seed 2027 is published" in run("check", "--variants", 20, *config).output
+    text = config[1].read_text(encoding="utf-8").replace("seed: 2027", "seed: 918273645")
+    config[1].write_text(text, encoding="utf-8")
+    assert run("generate", "--format", "none", "--reissue", *config).exit_code == 0

@@ -1,9 +1,8 @@
 import pytest
 
 import grader
-from grader.generation.draw import pool_codes
+from grader.generation.draw import draw_variants, pool_codes
 from grader.generation.variants import key
-from grader.jobs.issue import issue
 
 
 def test_the_tables_start_with_the_public_columns(course):
@@ -69,6 +68,7 @@ def test_a_bad_cell_costs_its_own_part_and_stays_text(course, typed):
 def test_names_are_inert_and_negative_numbers_stay_numbers(course):
     names = [{"student_id": "s1", "name": "=cmd()"}, {"student_id": "s2", "name": "<img src=x>"}]
     course.table("roster.csv", names)
+    course.run("students", "confirm", "--all")
     course.grade([course.sheet("s1", intercept="-1.5")])
     assert course.row("s1")["name"] == "'=cmd()"
     assert course.mark("s1", "intercept")["answer"] == "-1.5"
@@ -101,7 +101,8 @@ def test_which_attempt_counts(make_course, counts, total):
 def test_work_on_a_pool_variant_is_marked_on_it_and_found_without_its_code(course):
     assignment = grader.load(course.folder / "config.yaml")
     (problem,) = assignment.problems
-    pool = issue(assignment, {"p": pool_codes(problem, 3)})["p"]
+    course.run("export", "moodle", "--variants", 3)
+    pool = draw_variants(problem, pool_codes(problem, 3))
     answers = {part.id: f"{key(problem, pool)[part.id][0]:.5f}" for part in problem.parts}
     codes = {"s1": pool.holders[0], "s2": "", "s3": "V2222222"}
     output = course.grade([{"User ID": s, "variant": c, **answers} for s, c in codes.items()])
@@ -109,3 +110,54 @@ def test_work_on_a_pool_variant_is_marked_on_it_and_found_without_its_code(cours
     assert course.totals["s2"] <= 2
     assert course.row("s3")["status"] == "not marked"
     assert f"s2's answers match the sheet or data of variant {pool.holders[0]}" in output
+
+
+@pytest.mark.parametrize(
+    ("times", "total"),
+    [
+        (["10 March 2026  9:00 AM", "9 March 2026  9:00 PM"], 10),
+        (["1/4/26 9:00", "31/3/26 9:00"], 10),
+        (["3/5/26 9:00", "3/4/26 9:00"], 10),
+        (["2026-03-05 14:00 UTC", ""], 9),
+    ],
+)
+def test_attempts_are_in_order_of_time_where_each_has_one(course, times, total):
+    rows = [course.sheet("s1", blank=at, Submitted=time) for at, time in enumerate(times)]
+    assert "day or the month" not in course.grade(rows)
+    assert course.totals == {"s1": total}
+
+
+def test_dates_that_leave_the_order_open_are_queried_and_hold_up_nobody(course):
+    rows = [course.sheet("s1", Submitted=time) for time in ("3/5/26 9:00", "4/2/26 9:00")]
+    assert "the day or the month" in course.grade([*rows, course.sheet("s2")])
+    assert course.totals == {"s1": 10, "s2": 10}
+
+
+def test_an_empty_attempt_does_not_replace_one_with_answers(course):
+    first, empty = (course.sheet("s1", blank=b, Submitted=f"2026-03-1{b % 9}") for b in (0, 10))
+    course.grade([first, empty])
+    assert course.totals == {"s1": 10}
+
+
+def test_work_without_data_is_not_called_missing_and_is_marked_once_it_has_them(course):
+    course.enrol([*course.ids, "late"])
+    output = course.grade([*course.everyone(), {"User ID": "late", "t": "1"}])
+    assert "Handed in but not marked: late." in output
+    assert "Not handed in" not in output + course.report
+    assert course.row("late")["status"] == "not marked"
+    course.generate()
+    course.run("grade")
+    assert course.row("late")["status"] == "marked"
+
+
+def test_every_table_for_a_spreadsheet_keeps_its_accents_there(make_course):
+    course = make_course(size=1, problem={"y": {"name": "durée", "decimals": 0}})
+    course.table("roster.csv", [{"student_id": "s1"}, {"student_id": "é2", "name": "Zoë"}])
+    course.run("generate")
+    for cells in ({}, {"t": "0"}):
+        course.grade([course.sheet("é2", **cells)])
+    course.run("deliver", "handouts", "--base-url", "https://example.edu")
+    # The gradebooks are for learning systems, some of which take the mark for part of a heading.
+    tables = [path for path in course.out.rglob("*.csv") if path.parent.name != "gradebooks"]
+    assert len(tables) == 11
+    assert [path.name for path in tables if path.read_bytes()[:3] != b"\xef\xbb\xbf"] == []

@@ -1,13 +1,6 @@
-import json
 import shutil
 
 import pytest
-from grader.assignment.adjustments import Adjustment
-from grader.jobs.kept import ServerWork
-
-import grader
-from grader.assignment.students import Student
-from grader.assignment.submission import Submission
 
 EVERY_POLICY = pytest.mark.parametrize("counts", ["first", "best", "last"])
 
@@ -40,7 +33,7 @@ def test_earlier_work_outlives_its_file_and_a_move_of_the_folder(course, tmp_pat
     course.out = course.folder / "out" / "hw"
     assert "No mark has changed" in course.run("grade")
     course.grade(course.everyone()[1:])
-    assert "s1" not in course.totals
+    assert course.totals == full(course)
 
 
 def test_a_folder_of_answer_files_is_kept(course):
@@ -69,7 +62,7 @@ def test_a_corrected_file_replaces_the_old_answers(make_course, counts, name, ti
     course = make_course(size=3, attempts={"counts": counts})
     course.grade(course.everyone(Submitted=times[0]), "--no-feedback")
     rows = course.everyone(Submitted=times[1])
-    output = course.grade([rows[0] | {"t": ""}, *rows[1:]], "--no-feedback", name=name)
+    output = course.grade([rows[0] | {"t": "0"}, *rows[1:]], "--no-feedback", name=name)
     assert course.totals == full(course) | {"s1": 9}
     assert "s1: 10 -> 9 (-1): answer changed (p.t -1)" in output
     assert "No mark has changed" in course.run("grade", "--no-feedback")
@@ -83,18 +76,21 @@ def test_times_show_a_further_attempt_in_a_later_file(make_course, counts, total
     assert course.totals == {"s1": total}
 
 
-def test_marking_the_class_file_again_does_not_undo_a_later_resubmission(course):
-    course.grade(course.everyone(blank=2))
-    course.grade([course.sheet("s1")], name="again.csv")
-    output = course.grade(course.everyone(blank=1))
+@pytest.mark.parametrize("size", [2, 6])
+def test_marking_the_class_file_again_undoes_no_correction(make_course, size):
+    course = make_course(size=size)
+    rows = course.everyone(t="0")
+    course.grade(rows[:-1] if size > 2 else rows)
+    course.grade([course.sheet("s1")], name="fix.csv")
+    output = course.grade(rows)
     assert course.totals == dict.fromkeys(course.ids, 9) | {"s1": 10}
-    assert "For 's1', work from a later file counts" in output
+    assert "For s1, import 2 has other answers, which stand" in output
 
 
-def test_going_back_to_the_right_file_undoes_a_wrong_one(course):
+def test_withdrawing_a_wrong_file_brings_back_what_it_replaced(course):
     course.grade(course.everyone())
-    course.grade(course.everyone(blank=5)[1:], name="wrong.csv")
-    course.grade(course.everyone())
+    assert "replaced earlier answers of s2, s3" in course.grade(course.everyone(t="0")[1:3])
+    assert "s2: 9 -> 10" in course.run("withdraw", 2)
     assert course.totals == full(course)
 
 
@@ -113,26 +109,22 @@ def test_a_corrected_id_is_no_longer_reported(course):
     assert course.totals == {"s1": 10, "s2": 10}
 
 
-def test_no_page_is_left_for_a_row_or_a_student_taken_out(course):
+def test_a_student_who_leaves_has_no_page_and_has_their_mark_again_on_returning(course):
     course.grade(course.everyone())
     course.enrol(course.ids[:-1])
-    output = course.grade(course.everyone()[1:])
-    assert sorted(page.stem for page in (course.out / "feedback").iterdir()) == course.ids[1:-1]
-    assert "s1: 10 -> none (-10): no work to mark any more" in output
+    output = course.run("grade")
+    assert sorted(page.stem for page in (course.out / "feedback").iterdir()) == course.ids[:-1]
     assert "s6: 10 -> none (-10): no longer on the roster" in output
-
-
-def test_fresh_marks_only_what_is_named(course):
-    course.grade(course.everyone())
-    assert "5 no longer with a mark" in course.grade([course.sheet("s1")], "--fresh", name="b.csv")
-    assert course.totals == {"s1": 10}
+    course.enrol(course.ids)
+    course.run("grade")
+    assert course.totals == full(course)
 
 
 @pytest.mark.parametrize("is_first", [True, False])
 def test_a_dry_run_writes_nothing(course, is_first):
     if not is_first:
         course.grade(course.everyone())
-    file = course.table("answers.csv", course.everyone(blank=1))
+    file = course.table("answers.csv", course.everyone(t="0"))
     before = course.files()
     output = course.run("grade", file, "--dry-run", "--never-lower")
     assert "nothing was written" in output
@@ -150,13 +142,16 @@ def test_no_feedback_changes_no_mark_and_leaves_no_dead_link(course):
 
 def test_never_lower_holds_in_later_runs_and_lets_marks_rise(course):
     course.grade([course.sheet("s1"), course.sheet("s2", blank=2)])
-    course.grade([course.sheet("s1", blank=3), course.sheet("s2")], "--never-lower")
+    course.grade(
+        [course.sheet("s1", r="?", se_slope="?", t="?"), course.sheet("s2")], "--never-lower"
+    )
     assert course.totals == {"s1": 10, "s2": 10}
     assert (course.row("s1")["automatic_points"], course.row("s1")["manual_change"]) == ("7", "3")
     assert "keep the higher total" in course.page("s1")
     assert "No mark has changed" in course.run("grade")
-    (course.folder / "hw.minimums.csv").unlink()
-    assert "s1: 10 -> 7" in course.run("grade")
+    assert "Adjustment 1: total held at no less than 10" in course.run("history", "s1")
+    assert "s1: 10 -> 7" in course.run("withdraw", 1, "--adjustment")
+    assert "s1: 7 -> 10" in course.run("withdraw", 1, "--adjustment", "--undo")
 
 
 def with_last_part(course, **settings):
@@ -188,34 +183,6 @@ def test_a_changed_rule_is_given_as_the_reason(course):
     course.run("grade")
     (change,) = course.rows("changes")
     assert list(change.values()) == ["s1", "9", "10", "1", "was incorrect, now correct (p.t +1)"]
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        ({"format": 2}, "later release"),
-        ({"assignment": "other"}, "'other'"),
-        ({"marks": 1}, "damaged"),
-    ],
-)
-def test_a_record_that_cannot_be_used_is_never_ignored(course, damage, message):
-    course.grade(course.everyone())
-    path = course.out / "instructor" / "marked" / "run.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | damage), encoding="utf-8")
-    assert message in course.grade([course.sheet("s1")], name="late.csv", refused=True)
-    assert course.totals == full(course)
-    course.grade(course.everyone(), "--fresh")
-
-
-def test_the_websites_work_stays_when_a_later_run_does_not_ask_for_it(course):
-    assignment = grader.load(course.folder / "config.yaml")
-    variants = grader.draw(assignment, ["guest"])
-    x_mean = f"{variants['p'].x.mean():.2f}"
-    work = Submission(("guest",), (x_mean, *[""] * 9), "site", submitted="2027-03-01T10:00+00:00")
-    site = ServerWork([work], [Student("guest")], variants, [Adjustment("guest", "p.t", 0.5)])
-    grader.grade(assignment, server=site)
-    assert "from the website" in course.grade([course.sheet("s1")])
-    assert course.totals == {"s1": 10, "guest": 1.5}
 
 
 def test_an_attempt_that_the_download_cut_short_is_not_called_missing(make_course):

@@ -14,7 +14,7 @@ def test_marked_work_keeps_its_marks_after_a_reissue(course):
     assert course.solved("s1") != old
     output = course.run("grade")
     assert "No mark has changed" in output
-    assert "marked against the earlier data, because it fits them better" in output
+    assert "marked against the earlier data, because it was handed in before the reissue" in output
     assert "Given new data: s1." in output
     assert "Reissued data" in course.report
     assert float(course.mark("s1", "slope")["expected"]) == pytest.approx(old["slope"])
@@ -41,6 +41,7 @@ def test_the_time_decides_where_there_is_one_and_the_instructor_overrules_it(cou
     reissue(course)
     assert "handed in before the reissue" in course.grade([old | {"Submitted": PAST}])
     assert course.totals == {"s1": 10}
+    course.run("withdraw", 1)
     assert "fits the earlier data better" in course.grade([old | {"Submitted": FUTURE}])
     assert course.totals["s1"] <= 2
     course.adjust({"student_id": "s1", "data": "earlier"})
@@ -48,13 +49,23 @@ def test_the_time_decides_where_there_is_one_and_the_instructor_overrules_it(cou
     assert course.totals == {"s1": 10}
 
 
-def test_work_on_a_problem_that_has_changed_form_is_never_silently_marked(course):
+def test_work_on_a_problem_that_has_changed_form_is_marked_on_its_own_data(course):
     old = course.sheet("s1")
-    course.configure(problems=[course.problem | {"n": 12}])
-    reissue(course, "--reissue")
+    course.generate("--reissue", n=12)
     output = course.grade([old, course.sheet("s2")])
-    assert "may be on the earlier" in output
+    assert "s1 was given new data" in output
     assert "s2 was given" not in output
-    assert "in another form" in course.grade([old | {"Submitted": PAST}, course.sheet("s2")])
-    assert course.totals == {"s2": 10}
-    assert course.row("s1")["status"] == "not marked"
+    assert course.totals == {"s1": 10, "s2": 10}
+
+
+def test_reissuing_one_problem_touches_no_other(course):
+    other = course.problem | {"id": "q", "ask": ["df_error"]}
+    course.configure(problems=[course.problem, other])
+    course.generate()
+    before = [row for row in course.rows("data") if row["problem"] == "p"]
+    course.grade([course.sheet("s1", df_error="8")])
+    course.configure(problems=[course.problem, other | {"n": 12}])
+    course.generate("--reissue")
+    assert [row for row in course.rows("data") if row["problem"] == "p"] == before
+    assert "No mark has changed" in course.run("grade")
+    assert course.totals == {"s1": 11}

@@ -3,13 +3,12 @@ from random import Random
 
 import numpy as np
 import pytest
-from grader.jobs.reissues import read_editions
-from grader.jobs.results import class_results
 from scipy import stats
 
 import grader
 from benchmarks import copies
 from grader.documents.report import report_body
+from grader.jobs.offering import offered
 from grader.review.overview import review_of
 
 
@@ -35,7 +34,7 @@ def test_the_evidence_gives_the_precision(course):
     }
     (copy,) = reviewed(course, [course.sheet("s1", on="s2", **rounded)]).copies
     slope = next(one for one in copy.evidence if one.part.id == "slope")
-    assert (copy.holder, slope.answer, slope.figures) == ("s2", rounded["slope"], 3)
+    assert (copy.holder.id, slope.answer, slope.figures) == ("s2", rounded["slope"], 3)
     assert (slope.other, slope.own) == pytest.approx(
         [course.solved(s)["slope"] for s in ("s2", "s1")]
     )
@@ -73,7 +72,7 @@ def test_a_shared_wrong_answer_is_discovered(course, wrong, text):
     rows = [course.sheet(s, t=f"{wrong(course.solved(s)):.3f}") for s in course.ids[:4]]
     (pattern,) = reviewed(course, [*rows, course.sheet("s5", t="99.5")]).patterns
     assert text in pattern.text
-    assert (pattern.part.id, pattern.sheets) == ("t", [0, 1, 2, 3])
+    assert (pattern.part.id, [s.id for s in pattern.students]) == ("t", course.ids[:4])
 
 
 def test_scattered_wrong_answers_show_no_pattern(make_course):
@@ -98,8 +97,9 @@ def test_shares_and_discrimination(course):
 
 def test_the_body_suits_a_strict_content_policy_even_before_any_work(course):
     assignment = grader.load(course.folder / "config.yaml")
+    with offered(assignment) as offering:
+        empty = offering.results(offering.works())
     roster = reviewed(course, [course.sheet("s1", on="s2"), course.sheet("s3", t="?!")])
-    empty = class_results(assignment, roster.results.roster, read_editions(assignment)[0], [])
     bodies = [report_body(one, lambda s: f"/s/{s.id}") for one in (roster, review_of(empty))]
     assert '<a href="/s/s3">' in bodies[0]
     assert "of 6 have a mark" in bodies[1]

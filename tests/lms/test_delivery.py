@@ -42,7 +42,8 @@ def test_each_link_leads_to_that_students_files_and_no_others(assignment):
 def test_links_stay_the_same_but_do_not_follow_from_the_seed(assignment):
     first = links(assignment)
     assert links(assignment) == first
-    assignment.path.with_name("hw.links.key").unlink()
+    command = ["deliver", "handouts", "--base-url", URL, "--new-links"]
+    assert not CliRunner().invoke(cli, [*command, "--config", str(assignment.path)]).exit_code
     assert set(links(assignment).values()).isdisjoint(first.values())
     assert not first["s1"].exists()
 
@@ -68,7 +69,7 @@ def test_a_moodle_zip_uses_the_worksheets_participant_numbers(assignment):
 
 
 def test_a_refusal_names_the_cause(assignment):
-    with pytest.raises(GraderError, match="no feedback yet"):
+    with pytest.raises(GraderError, match="Nothing has been handed in"):
         deliver_by_link(assignment, "feedback", URL)
     with pytest.raises(GraderError, match="not a web address"):
         deliver_by_link(assignment, "handouts", "example.edu")
@@ -83,6 +84,8 @@ def test_the_command_needs_one_route(assignment):
 
 
 def test_the_mail_merge_table_tells_word_its_encoding(assignment):
-    assignment.roster_path.write_text("student_id,name\ns1,Zoë\n", encoding="utf-8")
+    assignment.roster_path.write_text(
+        "student_id,name,email\ns1,Zoë,s1@example.edu\n", encoding="utf-8"
+    )
     _, table = deliver_by_link(assignment, "handouts", URL).files
     assert table.read_bytes().startswith("\ufeffstudent_id,name,email,url\ns1,Zoë".encode())

@@ -1,4 +1,5 @@
 # ruff: noqa: E501  (a row of a sample file stays on one line)
+import openpyxl
 import pytest
 
 from grader.errors import GraderError
@@ -115,3 +116,15 @@ def test_a_moodle_worksheet_is_filled_in():
         books(WORKSHEET, comment="=cmd")["moodle-worksheet.csv"][1]
         == "Participant 5,Ann Lee,75,-,'=cmd"
     )
+
+
+@pytest.mark.parametrize("header", [["Username", "Group"], ["Matricule", "Nom"]])
+def test_a_sheet_that_is_left_out_is_named(tmp_path, header):
+    book = openpyxl.Workbook()
+    second = book.create_sheet("Section B")
+    for sheet, rows in [(book.active, ["student_id", "name"]), (second, header)]:
+        sheet.append(rows)
+        sheet.append(["s1", "A"])
+    book.save(path := tmp_path / "roster.xlsx")
+    (note,) = read_roster(path).notes
+    assert "'Section B' was left out" in note

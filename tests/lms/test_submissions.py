@@ -51,7 +51,7 @@ def read(tmp_path):
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         return read_submissions(
-            paths, assignment_id="hw", boxes=BOXES, columns=columns or {}, **options
+            paths, assignment_ids=["hw"], boxes=BOXES, columns=columns or {}, **options
         )
 
     return read
@@ -110,9 +110,15 @@ def test_attempts_come_oldest_first(read, text):
     assert found == ["old", "new"]
 
 
-def test_a_file_for_each_problem_makes_whole_attempts(read):
-    inbox = read("id,slope,p_value\ns1,1,2\ns2,4,5", "id,r\nS1,3")
-    assert answers(inbox) == [("1", "2", "3"), ("4", "5", ""), ("1", "2", "3")]
+def test_a_file_for_each_problem_lacks_nothing(read):
+    inbox = read("id,slope,p_value\ns1,1,2", "id,r,Mood\nS1,3,fine")
+    assert answers(inbox) == [("1", "2", ""), ("", "", "3")]
+    assert inbox.notes == ["banswers.csv: left out, matching no part: 'Mood'."]
+
+
+@pytest.mark.parametrize("units", ["-,-,-,-", "---,:--:,---,---", ",(years),–,[kg]"])
+def test_a_row_of_units_or_dashes_is_no_submission(read, units):
+    assert answers(read(f"id,Q1,Q2,Q3\n{units}\ns1,1,2,3")) == [("1", "2", "3")]
 
 
 def test_a_pools_variant_codes_come_from_the_question_text(read):
@@ -202,7 +208,7 @@ FILLED = (
 )
 def test_a_students_own_file_is_read_loose_zipped_or_in_a_folder(read, tmp_path, name, content):
     loose = read(content, name=name)
-    folder = read_submissions([tmp_path], assignment_id="hw", boxes=BOXES, columns={})
+    folder = read_submissions([tmp_path], assignment_ids=["hw"], boxes=BOXES, columns={})
     for inbox in (loose, folder, read(zipped({name: content}), name="all.zip")):
         assert (inbox.submissions[0].identifiers[0], answers(inbox)) == ("s1", [ANSWERS])
 
@@ -258,6 +264,6 @@ def test_a_sheet_that_is_left_out_is_named(tmp_path):
     book.create_sheet("Section B").append(["student_id", "First", "Second", "Third"])
     book.create_sheet("Notes").append(["Read me"])
     book.save(path := tmp_path / "a.xlsx")
-    inbox = read_submissions([path], assignment_id="hw", boxes=BOXES, columns={})
+    inbox = read_submissions([path], assignment_ids=["hw"], boxes=BOXES, columns={})
     assert [one.answers for one in inbox.submissions] == [("1", "2", "3")]
     assert ["'Section B' was left out" in note for note in inbox.notes] == [True]

@@ -166,7 +166,7 @@ def _lines(file: Upload) -> Iterator[Response]:
 def _cells(file: Upload, labels: Labels, notes: list[str]) -> Iterable[Response]:
     """Parts down the first column, or across the top with the answers below."""
     table = read_table(file, {*labels.keys, "part", "question", "answer"})
-    notes += table.unread()
+    notes += table.unread(only_likely=True)  # Students keep their working on other sheets.
     if table.has("problem", "part", "answer"):
         cell = table.cell
         return [

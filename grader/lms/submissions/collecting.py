@@ -57,8 +57,8 @@ class Collector:
         for file in self._files:
             if any(len(draft.answers) < len(file.asked) for draft in file.drafts):
                 self._complete(file.drafts)
-            if file.strays and missing:
-                raise self._refusal(file, missing)
+            if file.strays and (lacking := missing or self._gaps(file)):
+                raise self._refusal(file, lacking)
             if file.strays:
                 self.notes.append(
                     f"{file.name}: left out, matching no part: {quoted(file.strays)}."
@@ -142,6 +142,12 @@ class Collector:
     def _missing(self, files: list[_File]) -> str:
         asked = set().union(*(file.asked for file in files))
         return quoted(box.column for at, box in enumerate(self.labels.boxes) if at not in asked)
+
+    def _gaps(self, file: _File) -> str:
+        """The parts that it lacks of the problems that it has."""
+        boxes = list(enumerate(self.labels.boxes))
+        begun = {box.problem for at, box in boxes if at in file.asked}
+        return quoted(b.column for at, b in boxes if b.problem in begun and at not in file.asked)
 
     def _refusal(self, file: _File, missing: str) -> GraderError:
         unmatched = f", and these match no part: {quoted(file.strays)}" if file.strays else ""
