@@ -66,18 +66,14 @@ def _still_corrected(name: str, rows: Sequence[Row]) -> Iterator[str]:
     """Whoever goes back to an earlier file may expect it to undo a later one."""
     students: dict[int, dict[str, None]] = {}
     for row in rows:
-        if (work := row.work) and len(work.entries) > len(work.attempts):
-            typed, imported = row.typed().items(), [a for a in work.attempts if a.import_number]
-            if imported and not any(
-                all(
-                    however_saved(one.typed_for(part)) == however_saved(text)
-                    for part, text in typed
-                )
-                for one in imported
+        if row.work and len(row.work.entries) > len(row.work.attempts) > 0:
+            attempts = row.work.attempts
+            if any(
+                however_saved(text) not in (however_saved(one.typed_for(part)) for one in attempts)
+                for part, text in row.typed().items()
             ):
-                students.setdefault(max(a.import_number for a in imported), {})[work.student.id] = (
-                    None
-                )
+                latest = max(one.import_number for one in attempts)
+                students.setdefault(latest, {})[row.work.student.id] = None
     for number, who in students.items():
         yield (
             f"{name} repeats rows that were imported before. For {some_of(list(who))}, import "
@@ -151,8 +147,7 @@ def add_import(
         tables.Attempt(
             source_id=stored.pk,
             revision_id=ids[row.revision.number],
-            enrolment_id=row.work
-            and (owner_among(row.work.enrolments, row.submission.identifiers) or row.work.id),
+            enrolment_id=_owner(row),
             answers=answers,
             details=details,
             arrived=stored.when,
@@ -162,6 +157,12 @@ def add_import(
     stored.summary = _summary(offering, stored.number, rows, entries)
     stored.save(update_fields=["summary"])
     return stored
+
+
+def _owner(row: Row) -> int | None:
+    if not row.work:
+        return None
+    return owner_among(row.work.enrolments, row.submission.identifiers) or row.work.id
 
 
 def _stored_id(offering: Offering, revision: Revision) -> int:

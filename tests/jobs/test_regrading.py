@@ -100,7 +100,8 @@ def test_files_for_each_problem_can_come_in_separate_runs(course):
     course.grade([{f"p.{k}" if k != "User ID" else k: v for k, v in course.sheet("s1").items()}])
     course.grade([{"User ID": "s1", "q.df_error": "8"}], name="second.csv")
     assert course.totals == {"s1": 11}
-    assert "No mark has changed" in course.run("grade")
+    assert "Warning" not in course.grade([course.sheet("s1", t="0", df_error="7")])
+    assert course.totals == {"s1": 9}
 
 
 def test_a_corrected_id_is_no_longer_reported(course):
