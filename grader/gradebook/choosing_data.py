@@ -50,4 +50,10 @@ def _decide(
     else:
         return chosen, ""
     latest = max(one.variant.issued for one in case)
-    return chosen, f"{work.student.id} was given new data on {latest:%Y-%m-%d}. This work {text}"
+    is_reissued = any(one.variant.is_reissue for one in case)
+    how = (
+        f"was given new data on {latest:%Y-%m-%d}"
+        if is_reissued
+        else "has data from before a merge"
+    )
+    return chosen, f"{work.student.id} {how}. This work {text}"

@@ -39,11 +39,10 @@ def _about_adjustments(results: Results, work: Work) -> Iterator[str]:
     for one in work.adjustments:
         piece, _ = parts.get(one.part, (None, None))
         if one.is_for_part and not (piece and work.belongs(one, piece.attempt)):
+            why = f"it was made for another answer than the one that counts. {_to_renew(one)}"
             if one.kind is not Kind.COMMENT:
-                yield (
-                    f"The adjustment to {one.part} for {who} does not apply: the answer for which "
-                    "it was made is not the one that counts. " + _to_renew(one)
-                )
+                why = why if piece else "that part is not being marked for them."
+                yield f"The adjustment to {one.part} for {who} does not apply: {why}"
         elif one.kind not in (Kind.COMMENT, Kind.ATTEMPT):
             earlier = holding.get((one.kind, one.part), one)
             if earlier.value != one.value and (earlier.source or one.source):
@@ -70,7 +69,7 @@ def _to_renew(adjustment: Adjustment) -> str:
 
 def notes_on_class(results: Results) -> Iterator[str]:
     assignment = results.assignment
-    if several := sum(len(work.attempts) > 1 for work in results.works):
+    if several := sum(map(_has_repeated, results.works)):
         who, counts = count_of(several, "student"), assignment.config.attempts.counts
         yield f"{who} handed in more than once; the {counts} attempt counts."
     yield from _on_times(results)
@@ -87,6 +86,12 @@ def notes_on_class(results: Results) -> Iterator[str]:
             today = assignment.problem(piece.problem.id)
             if changes := handed and changed_statements(today, handed):
                 yield f"Marked as their handout stated '{today.id}' ({'; '.join(changes)}): {who}."
+
+
+def _has_repeated(work: Work) -> bool:
+    """Attempts at different problems do not compete."""
+    problems = [name for attempt in work.attempts for name in attempt.problems]
+    return len(problems) > len(set(problems))
 
 
 def _if_they_had_it(group: Group) -> str:

@@ -143,8 +143,8 @@ def erase(person: Person, folder: RecordFolder) -> str:
     touch()
     return (
         f"{person.ids[-1]} has been erased from the record, and the exports in out/ that named "
-        "them are gone: `grader generate` and `grader grade` write the others again. Backups and "
-        "your own files still have them."
+        "them are gone: `grader generate` and `grader grade` write the others again. Backups, "
+        "your own files and anything written elsewhere with --out still have them."
     ) + " Take them off the roster, or they will be back as a new student." * is_listed
 
 

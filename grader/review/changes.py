@@ -85,7 +85,9 @@ def changes_between(
     results: Results,
 ) -> list[Change]:
     """The greatest losses first. `ids` has everyone's student id, by enrolment."""
-    present, changes = {work.id for work in results.works}, []
+    why_none = {pk: "merged with another student" for w in results.works for pk in w.enrolments}
+    why_none |= {work.id: "no work to mark any more" for work in results.works}
+    changes = []
     for enrolment in {**old, **new}:
         then, now = old.get(enrolment, LEFT), new.get(enrolment, LEFT)
         if then == now or (then.points is None and now.points is None):
@@ -93,9 +95,7 @@ def changes_between(
         if now.status == Status.EXCUSED:
             reasons = ["excused"]
         elif now.points is None:
-            reasons = [
-                "no work to mark any more" if enrolment in present else "no longer on the roster"
-            ]
+            reasons = [why_none.get(enrolment, "no longer on the roster")]
         elif then.points is None:
             reasons = ["no longer excused" if then.status == Status.EXCUSED else "newly marked"]
         else:

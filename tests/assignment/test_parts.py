@@ -1,6 +1,6 @@
 import pytest
-from grader.assignment.options import moved_options, option_record
 
+from grader.assignment.revision import DataForm, HandedOut, as_handed_out
 from grader.files.config import load
 from tests.authoring import Class, refusal, write_config
 
@@ -155,21 +155,22 @@ def test_a_ragged_table_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("texts", "moved"),
+    ("texts", "places"),
     [
-        (["It rises", "It falls", "It is flat"], False),
-        (["The line rises", "The line falls", "It is level"], False),
-        (["It rises", "Downhill", "It is flat"], False),
-        (["It falls", "It rises", "It is flat"], True),
-        (["The line falls", "The line rises", "It is flat"], True),
-        (["It rises", "It falls"], True),
-        (["It rises", "It falls", "It is flat", "It bends"], True),
+        (["The line rises", "The line falls", "It is level"], (0, 1, 2)),
+        (["It rises", "Downhill", "It is flat"], (0, 1, 2)),
+        (["It falls", "It rises", "It is flat"], (1, 0, 2)),
+        (["The line falls", "The line rises", "It is flat"], (1, 0, 2)),
+        (["It falls", "It rises"], (1, 0, 2)),
+        (["It bends", "It rises", "It falls", "It is flat"], (1, 2, 3)),
     ],
 )
-def test_options_may_be_reworded_but_not_moved(tmp_path, texts, moved):
+def test_an_option_is_followed_when_it_is_reworded_or_moved(tmp_path, texts, places):
     def with_options(texts):
         options = [{"text": text, "when": "rises" in text} for text in texts]
-        return problem(tmp_path, f"{CARS}, ask: {{part: q, options: {options}}}")
+        return load(write_config(tmp_path, f"{CARS}, ask: {{part: q, options: {options}}}"))
 
-    stored = option_record(with_options(["It rises", "It falls", "It is flat"]))
-    assert moved_options(with_options(texts), stored) == ["q"] * moved
+    (then,) = with_options(["It rises", "It falls", "It is flat"]).problems
+    form = DataForm.of(then.recipe.record())
+    (part,) = as_handed_out(with_options(texts), HandedOut.of(then), form).parts
+    assert part.listed == places

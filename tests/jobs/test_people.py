@@ -122,6 +122,12 @@ def test_work_imported_during_a_mistaken_merge_goes_back_to_its_owners(course):
     assert course.totals == {"s1": 9.5, "s2": 10}
 
 
+def test_a_merge_is_given_as_the_reason_for_a_lost_mark(course):
+    course.grade(course.everyone())
+    course.run("students", "merge", "s1", "s2")
+    assert "s1: 10 -> none (-10): merged with another student" in course.run("grade")
+
+
 def test_an_erased_student_leaves_no_trace_and_the_others_keep_their_marks(course):
     course.run("generate")
     course.grade([course.sheet("s1", t="123456.789", name=ANN[1]), course.sheet("s2")])
