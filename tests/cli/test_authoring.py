@@ -107,12 +107,11 @@ def test_schema_is_printed_or_written(tmp_path):
     assert "parts" in printed["properties"]
 
 
-def test_check_fails_options_that_moved_after_issue(tmp_path):
+def test_check_passes_options_that_moved_after_issue(tmp_path):
     def asking(*options):
         return f"{CARS}, ask: {{part: q, options: [{', '.join(options)}]}}"
 
     right, wrong = "{text: Down, when: true}", "{text: Up}"
     (tmp_path / "roster.csv").write_text("student_id\ns1\n")
     run("generate", "--format", "none", config=write_config(tmp_path, asking(right, wrong)))
-    assert checked(tmp_path, asking(right, wrong)).exit_code == 0
-    assert checked(tmp_path, asking(wrong, right)).exit_code == 1
+    assert checked(tmp_path, asking(wrong, right)).exit_code == 0

@@ -1,5 +1,7 @@
 """Issued data stay as they were handed out."""
 
+import gc
+
 import pytest
 
 from grader.generation import candidates
@@ -87,9 +89,12 @@ def test_one_student_is_reissued_alone_and_anew_each_time(course):
     assert "The nearest match is s2" in course.generate("--reissue-student", "s22", refused=True)
 
 
+# Django leaves a connection open when its first statement fails.
+@pytest.mark.filterwarnings("ignore:unclosed database:ResourceWarning")
 def test_a_damaged_record_is_refused_and_left_alone(course):
     sheets, path = course.everyone(), course.folder / "course-record/record.sqlite3"
     path.write_bytes(damaged := b"x" * 200 + path.read_bytes()[200:])
     assert "cannot be opened" in course.generate(refused=True)
     assert "cannot be opened" in course.grade(sheets, refused=True)
     assert path.read_bytes() == damaged
+    gc.collect()
