@@ -21,6 +21,7 @@ from grader.jobs.enrolling import enrol_roster
 from grader.jobs.issue import check_seed
 from grader.jobs.opening import nothing_issued, opened, renamed
 from grader.jobs.samples import is_real_class
+from grader.jobs.upgrade.stores import earlier_id
 from grader.lms.matching import Directory
 from grader.lms.roster import Roster, read_roster
 from grader.progress import Progress, silently
@@ -177,3 +178,5 @@ def _refuse_renamed(assignment: Assignment, folder: RecordFolder, config: str) -
         is_moved = has_seed and not (folder.course / row.config).exists()
         if row.name in assignment.ids or row.config == config or is_moved:
             raise renamed(assignment, row.key, row.name, folder.NAME)
+    if earlier := earlier_id(assignment):
+        raise renamed(assignment, earlier[0], *earlier)
