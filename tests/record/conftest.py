@@ -29,7 +29,7 @@ def _tables_are_copied(empty_record, monkeypatch):
     """Making them anew would be a third of these tests' time."""
     migrate = database.migrate
 
-    def copy_first(alias):
+    def copy_first(alias="default"):
         own = connections[alias]
         if own.vendor == "sqlite" and not own.introspection.table_names():
             with closing(sqlite3.connect(empty_record)) as empty:

@@ -14,6 +14,7 @@ import psycopg
 from click.testing import CliRunner
 
 from grader.cli import cli
+from tests.conftest import skip_without
 
 RELEASED = Path(__file__).with_name("released")
 EXPECTED = json.loads((RELEASED / "expected.json").read_bytes())
@@ -57,6 +58,8 @@ def refused(folder, *arguments):
 
 def killed(folder, moment, *arguments):
     """Runs a command in a process that gets SIGKILL at that moment. See `killing.py`."""
+    if not hasattr(signal, "SIGKILL"):
+        skip_without("SIGKILL")
     command = [sys.executable, Path(__file__).with_name("killing.py"), moment, *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == -signal.SIGKILL, done.stderr

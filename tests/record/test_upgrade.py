@@ -147,7 +147,12 @@ def test_a_problem_that_was_taken_out_can_come_back(old):
     assert points(graded(old))["s001"] == "7"
 
 
-def test_a_renamed_assignment_is_asked_about_and_keeps_its_work(old):
+@pytest.mark.parametrize("has_record", [False, True])
+def test_a_renamed_assignment_is_asked_about_and_keeps_its_work(old, has_record):
+    if has_record:
+        config = "id: two\nseed: 70315522\nproblems: [{id: p, scenario: used-cars, ask: [sxx]}]\n"
+        (old / "two.yaml").write_text(config, encoding="utf-8")
+        run(old, "generate", "--config", "two.yaml")
     edit(old / "config.yaml", "id: hw\n", "id: first\n")
     assert "former_ids: [hw]" in refused(old, "generate")
     edit(old / "config.yaml", "id: first\n", "id: first\nformer_ids: [hw]\n")
@@ -204,6 +209,7 @@ def test_the_backup_from_before_has_the_old_files_and_restores(old, tmp_path):
     with zipfile.ZipFile(backup) as archive:
         for name in before.keys() - contents(tmp_path).keys():
             assert name.endswith(".lock") or archive.read(name) == before[name]
+        assert "files/out/hw/.grader-output" in archive.namelist()
     run(tmp_path / "empty", "restore", backup)
     assert_same_marks(graded(tmp_path / "empty/files"), FILES)
 

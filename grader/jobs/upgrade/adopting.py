@@ -138,7 +138,7 @@ def _back_up(folder: RecordFolder, rows: site.Rows | None, waiting: Sequence[_Wa
         paths += [*files_of(each), each.roster_path, *stores.old_files(each)]
         paths += tables_beside(each.path, each.ids)
         for run in runs:
-            paths += [*run.tables, *run.folder.rglob("*")]
+            paths += [*run.tables, *run.folder.rglob("*"), run.out / stores.OLD_LISTING]
     target = folder.backups / f"before-upgrade-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
     configs = [each.assignment.path.resolve() for each in waiting]
     database = {stores.OLD_ROWS: site.as_backup(rows).encode() if rows else b""}

@@ -13,6 +13,8 @@ from grader.record.models.course import Carried
 
 OLD_SITE = "site-data"
 OLD_MARKED = "instructor/marked"
+OLD_LISTING = ".grader-output"
+"""Without it, 0.3.0 takes an output folder for somebody else's."""
 OLD_ROWS = "database.jsonl"
 """The website's database, in a backup."""
 _ISSUED = ".issued.jsonl"
