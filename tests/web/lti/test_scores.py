@@ -6,7 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import grader
-from grader.jobs.backup import back_up, restore
+from grader.jobs.backup import back_up
+from grader.jobs.restore import restore
 from grader.record.models.lti import Score
 from grader.web.lti.background import one_round
 from grader.web.lti.claims import SCORE_SCOPE
@@ -196,7 +197,7 @@ def test_an_idle_round_marks_nothing_and_writes_nothing(school):
 def test_a_restored_backup_keeps_the_key_the_matches_and_the_queue(school, database, tmp_path):
     lms = school()
     lms.hand_in("s1")
-    backup, _ = back_up([grader.load(lms.site.config)], tmp_path / "backup.zip", "")
+    backup, *_ = back_up([grader.load(lms.site.config)], tmp_path / "backup.zip", "")
     moved = write_assignment(tmp_path / "moved")
     restore(backup, [moved], database)
     open_site([moved])
