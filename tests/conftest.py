@@ -2,12 +2,19 @@
 
 import os
 import secrets
+import sqlite3
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+from django.db import connections
 
+from grader.record import database as record_database
 from grader.web.startup import close_site
+
+# Otherwise each command that a test starts would first spend seconds compiling its libraries.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def skip_without(what):
@@ -38,3 +45,24 @@ def new_postgres():
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request):
     return "" if request.param == "sqlite" else request.getfixturevalue("new_postgres")()
+
+
+@pytest.fixture(scope="session")
+def empty_record(tmp_path_factory):
+    with record_database.connected(path := tmp_path_factory.mktemp("empty") / "record.sqlite3"):
+        return path
+
+
+@pytest.fixture(autouse=True)
+def _tables_are_copied(empty_record, monkeypatch):
+    """Making them anew would be a third of most tests' time."""
+    migrate = record_database.migrate
+
+    def copy_first(alias="default"):
+        own = connections[alias]
+        if own.vendor == "sqlite" and not own.introspection.table_names():
+            with closing(sqlite3.connect(empty_record)) as empty:
+                empty.backup(own.connection)
+        migrate(alias)
+
+    monkeypatch.setattr(record_database, "migrate", copy_first)

@@ -56,7 +56,7 @@ def test_every_documented_command_and_option_exists():
     assert len(lines) > 50
     for line in lines:
         command, words = cli, line.split()
-        while isinstance(command, click.Group) and words and words[0].isalpha():
+        while isinstance(command, click.Group) and words and re.fullmatch("[a-z][a-z-]+", words[0]):
             command = command.get_command(click.Context(command), words.pop(0))
             assert command, line
         known = {name for option in command.params for name in option.opts + option.secondary_opts}

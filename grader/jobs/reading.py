@@ -124,13 +124,13 @@ def _choose(
 
 def _meaning(revision: Revision, rows: Sequence[Submission]) -> object:
     """Each answer with its part, and all that the handout said about that part."""
-    return [
-        (box.column, answer, handed.stated, dict(handed.options).get(box.part))
-        for row in rows
+    return {
+        (at, box.column): (answer, handed.stated, dict(handed.options).get(box.part))
+        for at, row in enumerate(rows)
         for box, answer in zip(revision.boxes, row.answers, strict=True)
         if answer
         for handed in [revision.problems[box.problem]]
-    ]
+    }
 
 
 def _question(place: str, revisions: Sequence[Revision]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils import timezone
 
 from grader.assignment.students import Student, normalise_id
 from grader.errors import GraderError, did_you_mean
@@ -100,7 +99,7 @@ def merge(person: Person, into: Person, author: str) -> str:
     person, into = root_of(person), root_of(into)
     if person == into:
         raise GraderError(f"Those are both {into.ids[-1]} already.")
-    Person.objects.filter(pk=person.pk).update(merged_into=into, merged=timezone.now())
+    Person.objects.filter(pk=person.pk).update(merged_into=into)
     return _noted(f"{person.ids[-1]} was merged into {into.ids[-1]}.", author, person)
 
 
@@ -114,7 +113,7 @@ def unmerge(person: Person, author: str) -> str:
         assert one.merged_into
         text = f"{one.ids[-1]} and {one.merged_into.ids[-1]} are two people again."
         said.append(_noted(text, author, one, one.merged_into))
-        Person.objects.filter(pk=one.pk).update(merged_into=None, merged=None)
+        Person.objects.filter(pk=one.pk).update(merged_into=None)
     touch()
     return " ".join(said)
 

@@ -36,6 +36,11 @@ def recognise(
 ) -> tuple[dict[Student, Known], list[Doubt]]:
     """Rows in neither are new people. `confirmed` has the keys of rows that are as they seem."""
     pairs = _Pairs(roster, people)
+    # Most rows are just as they were.
+    unchanged = {(k.ids[-1], k.name, k.email): k for k in people if k.is_classmate}
+    for student in roster:
+        if known := unchanged.get((student.id, student.name, student.email)):
+            pairs.take(student, known)
     pairs.join(lambda ids, name, email: [(id, email) for id in ids if email])
     pairs.join(lambda ids, name, email: [(id, name) for id in ids if name])
     if pairs.rows:

@@ -58,6 +58,6 @@ def _unite_people(last_own: int) -> None:
             person.refresh_from_db()
             same.ids = list(dict.fromkeys([*person.ids[:-1], *same.ids]))
             if person.merged_into_id and not same.merged_into_id:
-                same.merged_into_id, same.merged = person.merged_into_id, person.merged
+                same.merged_into_id = person.merged_into_id
             same.save()
             person.delete()

@@ -1,12 +1,13 @@
 """Reads students' work out of the record, as the gradebook takes it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from grader.assignment.revision import Revision
 from grader.generation.variants import is_pool_code
@@ -17,34 +18,52 @@ from grader.gradebook.variants import Variant
 from grader.gradebook.work import Finish, Work
 from grader.record.members import Member
 from grader.record.models import course, work
+from grader.record.prepared import Query, rows_with
 from grader.record.register import Register, register_of
 
 _FEW = 200
+_ADJUSTMENT = (
+    "kind",
+    "value",
+    "part",
+    "out_of",
+    "attempt_id",
+    "typed",
+    "author",
+    "when",
+    "source",
+    "id",
+)
 type _ByEnrolment[T] = defaultdict[int, list[T]]
 type _Held = dict[str, list[Variant]]
 
 
-def _whose(assignment: int, enrolments: Sequence[int]) -> Q:
-    """Selects their rows of any table that has an enrolment, and perhaps others'."""
-    return (
-        Q(enrolment__in=enrolments)
-        if len(enrolments) < _FEW
-        else Q(enrolment__assignment=assignment)
+def _theirs(query: Query, assignment: int, enrolments: Sequence[int]) -> list[Any]:
+    """Their rows of any table that has an enrolment, and perhaps others'."""
+    if len(enrolments) == 1:
+        return rows_with(query, "enrolment", enrolments[0])
+    is_few = len(enrolments) < _FEW
+    return list(
+        query(Q(enrolment__in=enrolments) if is_few else Q(enrolment__assignment=assignment))
     )
 
 
 def works_of(register: Register, members: Sequence[Member]) -> list[Work]:
-    theirs = _whose(register.id, [pk for member in members for pk, _ in member.enrolments])
-    attempt_rows, variant_rows = _attempt_rows(theirs), _variant_rows(theirs)
+    enrolments = [pk for member in members for pk, _ in member.enrolments]
+    attempt_rows, variant_rows, adjustment_rows, finish_rows = (
+        _theirs(query, register.id, enrolments)
+        for query in (_attempt_rows, _variant_rows, _adjustment_rows, _finish_rows)
+    )
     if any(row[2] not in register.revisions for row in attempt_rows) or any(
         row[1] not in register.draws for row in variant_rows
     ):
         register = register_of(register.id)  # A command has handed out more meanwhile.
-    entries: _ByEnrolment[Attempt] = defaultdict(list)
-    for enrolment, *row in attempt_rows:
-        entries[enrolment].append(attempt_of(register.revisions, *row))
+    entries = _by_enrolment(attempt_rows, partial(attempt_of, register.revisions))
     held, pool = _variants(register, variant_rows), dict[tuple[str, str], list[Variant]]()
-    adjustments, finishes = _adjustments(theirs), _finishes(theirs)
+    adjustments, finishes = (
+        _by_enrolment(adjustment_rows, _adjustment),
+        _by_enrolment(finish_rows, Finish),
+    )
     handed = {m.first_revision: register.revisions_from(m.first_revision) for m in members}
     works = []
     for member in members:
@@ -55,7 +74,7 @@ def works_of(register: Register, members: Sequence[Member]) -> list[Work]:
                 own,
                 member.student,
                 handed[member.first_revision],
-                held[own[0]] if len(own) == 1 else _merged(register, member, held, entries),
+                held[own[0]] if len(own) == 1 else _merged(member, held, entries),
                 pool,
                 _joined(entries, own, lambda attempt: attempt.ids),
                 _joined(adjustments, own, lambda adjustment: adjustment.id),
@@ -66,16 +85,23 @@ def works_of(register: Register, members: Sequence[Member]) -> list[Work]:
     return works
 
 
+def _by_enrolment[T](rows: Iterable[Any], make: Callable[..., T]) -> _ByEnrolment[T]:
+    found: _ByEnrolment[T] = defaultdict(list)
+    for enrolment, *row in rows:
+        found[enrolment].append(make(*row))
+    return found
+
+
 def _joined[T](rows: _ByEnrolment[T], enrolments: list[int], order: Any) -> Sequence[T]:
     if len(enrolments) == 1:
         return rows.get(enrolments[0], ())
     return sorted((row for pk in enrolments for row in rows[pk]), key=order)
 
 
-def _attempt_rows(theirs: Q) -> list[tuple[Any, ...]]:
+def _attempt_rows(theirs: Q) -> QuerySet[Any, Any]:
     rows = work.Attempt.objects.filter(theirs).exclude(source__withdrawn=True).order_by("pk")
     columns = ("enrolment", "pk", "revision", "source__number", "answers", "details", "arrived")
-    return list(rows.values_list(*columns))
+    return rows.values_list(*columns)
 
 
 def attempt_of(revisions: Mapping[int, Revision], *row: Any) -> Attempt:
@@ -112,12 +138,12 @@ def unmatched_rows(register: Register) -> list[tuple[Attempt, list[str], str]]:
     ]
 
 
-def _variant_rows(theirs: Q) -> list[tuple[Any, ...]]:
+def _variant_rows(theirs: Q) -> QuerySet[Any, Any]:
     rows = course.Variant.objects.filter(theirs).order_by("pk")
-    return list(rows.values_list("enrolment", "draw", "seeded_as", "digest", "table"))
+    return rows.values_list("enrolment", "draw", "seeded_as", "digest", "table")
 
 
-def _variants(register: Register, rows: list[tuple[Any, ...]]) -> defaultdict[Any, _Held]:
+def _variants(register: Register, rows: Iterable[Any]) -> defaultdict[Any, _Held]:
     """By enrolment, or by a pool's code."""
     held: defaultdict[Any, _Held] = defaultdict(dict)
     for enrolment, draw_id, seeded_as, digest, table in rows:
@@ -129,14 +155,15 @@ def _variants(register: Register, rows: list[tuple[Any, ...]]) -> defaultdict[An
     return held
 
 
-def _merged(
-    register: Register, member: Member, held: Mapping[int, _Held], entries: _ByEnrolment[Attempt]
-) -> _Held:
+def _merged(member: Member, held: Mapping[int, _Held], entries: _ByEnrolment[Attempt]) -> _Held:
     """They go on with the data on which they had worked on the website, or else their first."""
-    merged = max(register.merges[who][1] for _, who in member.enrolments if who in register.merges)
+    attempts = (attempt for pk, _ in member.enrolments for attempt in entries[pk])
+    worked_on = {each.data for attempt in attempts for each in attempt.problems.values()}
 
     def claim(enrolment: int) -> tuple[bool, int]:
-        return any(a.receipt and a.arrived < merged for a in entries[enrolment]), -enrolment
+        return any(
+            v.digest in worked_on for own in held[enrolment].values() for v in own
+        ), -enrolment
 
     variants: _Held = {}
     for enrolment in sorted((pk for pk, _ in member.enrolments), key=claim):
@@ -172,32 +199,30 @@ def _add_named_variants(
 
 
 def adjustment_of(row: work.Adjustment) -> Adjustment:
-    plain = ("value", "part", "out_of", "typed", "author", "when", "source")
-    values = {name: getattr(row, name) for name in plain}
-    return Adjustment(Kind(row.kind), **values, attempt=row.attempt_id, id=row.pk)
+    return _adjustment(*(getattr(row, name) for name in _ADJUSTMENT))
 
 
-def _adjustments(theirs: Q) -> _ByEnrolment[Adjustment]:
-    found: _ByEnrolment[Adjustment] = defaultdict(list)
-    for row in work.Adjustment.objects.filter(theirs, withdrawn=False).order_by("pk"):
-        found[row.enrolment_id].append(adjustment_of(row))
-    return found
+def _adjustment(kind: str, *rest: Any) -> Adjustment:
+    return Adjustment(Kind(kind), *rest)
 
 
-def _finishes(theirs: Q) -> _ByEnrolment[Finish]:
-    found: _ByEnrolment[Finish] = defaultdict(list)
+def _adjustment_rows(theirs: Q) -> QuerySet[Any, Any]:
+    rows = work.Adjustment.objects.filter(theirs, withdrawn=False).order_by("pk")
+    return rows.values_list("enrolment", *_ADJUSTMENT)
+
+
+def _finish_rows(theirs: Q) -> QuerySet[Any, Any]:
     rows = work.Finish.objects.filter(theirs).order_by("pk")
-    for enrolment, *finish in rows.values_list("enrolment", "when", "digests", "attempt"):
-        found[enrolment].append(Finish._make(finish))
-    return found
+    return rows.values_list("enrolment", "when", "digests", "attempt")
+
+
+def _mark_rows(theirs: Q) -> QuerySet[Any, Any]:
+    return work.Mark.objects.filter(theirs).order_by("pk").values_list("key", "judgement", "marker")
 
 
 def judgements_of(assignment: int, works: Sequence[Work]) -> dict[str, Judgement]:
-    theirs = _whose(assignment, [pk for one in works for pk in one.enrolments])
     if any(one.pool for one in works):  # Equal answers to a shared variant were judged only once.
-        theirs = Q(enrolment__assignment=assignment)
-    rows = work.Mark.objects.filter(theirs).order_by("pk")
-    return {
-        key: Judgement(text, marker)
-        for key, text, marker in rows.values_list("key", "judgement", "marker")
-    }
+        rows = list(_mark_rows(Q(enrolment__assignment=assignment)))
+    else:
+        rows = _theirs(_mark_rows, assignment, [pk for one in works for pk in one.enrolments])
+    return {key: Judgement(text, marker) for key, text, marker in rows}

@@ -1,18 +1,19 @@
 """The students of an assignment, with people who have been merged taken as one."""
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from grader.assignment.students import Student
 from grader.lms.matching import Directory
 from grader.record.models.course import Enrolment
+from grader.record.prepared import rows_with
 from grader.record.register import Register
 
 _COLUMNS = (
     *("pk", "person", "is_listed", "is_added", "first_revision", "student_id"),
-    *("person__name", "person__email", "aliases", "person__ids"),
+    *("person__name", "person__email", "aliases", "person__ids", "assignment"),
 )
 
 
@@ -30,9 +31,11 @@ class Member(NamedTuple):
 
 def members_of(register: Register, person: int | None = None) -> list[Member]:
     """Everyone who has ever been in the assignment, or just that person."""
-    rows = Enrolment.objects.filter(assignment=register.id)
-    if person is not None:
-        rows = rows.filter(person__in=register.with_merged(person))
+    if person is None:
+        rows = list(_rows(Q(assignment=register.id)))
+    else:
+        own = (row for pk in register.with_merged(person) for row in rows_with(_rows, "person", pk))
+        rows = sorted(row for row in own if row[-1] == register.id)
     merged: dict[int, list[Member]] = {}
     for member in _apart(rows):
         merged.setdefault(register.root_of(member.person), []).append(member)
@@ -43,15 +46,17 @@ def owner_among(enrolments: Sequence[int], identifiers: Sequence[str]) -> int | 
     """Which of merged people a row names, so that it is theirs if the merge is undone."""
     if len(enrolments) == 1:
         return enrolments[0]
-    apart = {m.student: m.enrolment for m in _apart(Enrolment.objects.filter(pk__in=enrolments))}
+    apart = {m.student: m.enrolment for m in _apart(_rows(Q(pk__in=enrolments)))}
     student = Directory(list(apart)).find(identifiers)
     return apart[student] if student else None
 
 
-def _apart(rows: QuerySet[Enrolment]) -> Iterator[Member]:
-    for pk, who, is_listed, is_added, first, id, name, email, aliases, ids in rows.order_by(
-        "pk"
-    ).values_list(*_COLUMNS):
+def _rows(which: Q) -> QuerySet[Any, Any]:
+    return Enrolment.objects.filter(which).order_by("pk").values_list(*_COLUMNS)
+
+
+def _apart(rows: Iterable[Any]) -> Iterator[Member]:
+    for pk, who, is_listed, is_added, first, id, name, email, aliases, ids, _ in rows:
         others = (*aliases, *(each for each in ids if each != id))
         yield Member(
             pk, who, Student(id, name, email, others), is_listed or is_added, first, [(pk, who)]

@@ -6,8 +6,11 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.db.models import Q, QuerySet
+
 from grader.assignment.revision import DataForm, HandedOut, Revision
 from grader.record.models import course
+from grader.record.prepared import rows_with
 
 
 class Draw(NamedTuple):
@@ -25,12 +28,12 @@ class Register:
     revisions: Mapping[int, Revision]
     """By their ids, oldest first, as are the draws."""
     draws: Mapping[int, Draw]
-    merges: Mapping[int, tuple[int, datetime]]
-    """By person, whom they were merged into, and when."""
+    merges: Mapping[int, int]
+    """By person, whom they were merged into."""
 
     def root_of(self, person: int) -> int:
         while person in self.merges:
-            person = self.merges[person][0]
+            person = self.merges[person]
         return person
 
     def with_merged(self, person: int) -> list[int]:
@@ -51,7 +54,11 @@ class Register:
 
 def register_of(assignment: int) -> Register:
     """As it now stands."""
-    return _read(assignment, course.Assignment.objects.values_list("state").get(pk=assignment)[0])
+    return _read(assignment, rows_with(_states, "pk", assignment)[0][0])
+
+
+def _states(which: Q) -> QuerySet[Any, Any]:
+    return course.Assignment.objects.filter(which).values_list("state")
 
 
 @lru_cache(maxsize=64)
@@ -64,7 +71,7 @@ def _read(assignment: int, state: str) -> Register:
         course.Assignment.objects.get(pk=assignment).is_closed,
         {row.pk: Revision.read(row.number, row.contents) for row in revisions},
         {d.pk: Draw(d.problem, d.recipe, DataForm.of(d.recipe), d.when) for d in draws},
-        {p.pk: (p.merged_into_id, p.merged) for p in merged if p.merged_into_id and p.merged},
+        dict(merged.values_list("pk", "merged_into")),
     )
 
 

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
@@ -14,6 +15,7 @@ from grader.jobs.offering import Offering
 from grader.record.members import Member
 from grader.record.models.course import Link
 from grader.record.models.site import Instructor, Secret, secret
+from grader.record.prepared import rows_with
 from grader.web.site import Site
 
 type View = Callable[..., HttpResponse]
@@ -78,8 +80,12 @@ def signed_in_student(request: HttpRequest, offering: Offering) -> Member | None
 
 
 def holder_of(token: str, offering: Offering) -> Member | None:
-    people = Link.objects.filter(pk=token).values_list("person") if token.isalnum() else ()
+    people = rows_with(_holders, "pk", token) if token.isalnum() else ()
     return next((offering.member_who_is(person) for (person,) in people), None)
+
+
+def _holders(link: Q) -> QuerySet[Any, Any]:
+    return Link.objects.filter(link).values_list("person")
 
 
 def author(request: HttpRequest) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from django.db import connection
+
 from grader.record.members import Member
 from grader.record.models.course import Enrolment, Person
 
@@ -28,7 +30,8 @@ def draft_of(member: Member) -> dict[str, str]:
 
 def lock(member: Member) -> None:
     """Until the commit, nobody else changes this student's draft or adds an attempt."""
-    list(Person.objects.select_for_update().filter(pk=member.person).values_list("pk"))
+    if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway.
+        list(Person.objects.select_for_update().filter(pk=member.person).values_list("pk"))
 
 
 def save_draft(member: Member, typed: Typed, seen: Seen) -> Merged:

@@ -10,7 +10,6 @@ from click.testing import CliRunner
 from scipy import stats
 
 from grader.cli import cli
-from tests.jobs.records import start_record
 
 PARTS = ("x_mean", "y_mean", "sxx", "slope", "intercept", "sse", "s", "r", "se_slope", "t")
 
@@ -37,7 +36,6 @@ class Course:
         self.config = {"id": "hw", "seed": 11, "problems": [self.problem]}
         self.configure(**settings)
         self.enrol(self.ids)
-        start_record(folder)
         self.generate()
 
     def configure(self, **settings):

@@ -2,7 +2,6 @@ import pytest
 import yaml
 
 import grader
-from tests.jobs.records import start_record
 
 PROBLEMS = [
     {
@@ -29,7 +28,6 @@ ROSTER = "student_id,name,email\n" + "".join(
 @pytest.fixture
 def make(tmp_path):
     """Loads an assignment of 4.5 points, or one with the settings given."""
-    start_record(tmp_path)
 
     def make(roster=ROSTER, **settings):
         config = {"id": "hw", "title": "Homework", "seed": 5, "problems": PROBLEMS} | settings

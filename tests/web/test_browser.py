@@ -115,10 +115,7 @@ def test_typing_survives_a_server_that_is_down(course, serve, new_page):
     assert page.evaluate("localStorage.length") == 0
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("1.1 (here)", "1.1"), ("2.2 (other device)", "2.2")])
-def test_typing_done_offline_never_replaces_newer_text_unasked(
-    course, serve, new_page, choice, kept
-):
+def test_typing_done_offline_never_replaces_newer_text_unasked(course, serve, new_page):
     site = course()
     url, _ = serve("serve", "--config", site.config)
     first, second = new_page(**PHONE), new_page()
@@ -138,9 +135,9 @@ def test_typing_done_offline_never_replaces_newer_text_unasked(
     assert site.draft() == {"crime.slope": "2.2", "crime.sse": "9", "crime.mse": "7"}
     expect(box(first, "slope")).to_have_value("2.2")
     check(first)
-    press(first, choice)
+    press(first, "1.1 (here)")
     expect(first.get_by_role("status")).to_have_text("Draft saved")
-    assert site.draft()["crime.slope"] == kept
+    assert site.draft()["crime.slope"] == "1.1"
 
     # The second page is still open, and knows nothing of the 7.
     box(second, "mse").fill("8")

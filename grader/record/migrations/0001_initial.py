@@ -290,7 +290,6 @@ class Migration(migrations.Migration):
                 ("ids", grader.record.fields.JSONText()),
                 ("name", models.TextField(default="")),
                 ("email", models.TextField(default="")),
-                ("merged", models.DateTimeField(null=True)),
                 (
                     "merged_into",
                     models.ForeignKey(

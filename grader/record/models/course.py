@@ -20,7 +20,6 @@ class Person(models.Model):
     name = models.TextField(default="")
     email = models.TextField(default="")
     merged_into = models.ForeignKey("self", models.CASCADE, null=True)
-    merged = models.DateTimeField(null=True)
 
 
 class Link(models.Model):
