@@ -6,6 +6,7 @@ Everything else, such as a formula, the right option or the points, is read from
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -55,9 +56,11 @@ class Revision:
     number: int
     """From 1, in the order of handing out."""
     problems: Mapping[str, HandedOut]
+    day: date = date.max
+    """On which it was first handed out."""
 
     @classmethod
-    def read(cls, number: int, text: str) -> Revision:
+    def read(cls, number: int, text: str, day: date) -> Revision:
         problems = {
             name: HandedOut(
                 name,
@@ -67,7 +70,7 @@ class Revision:
             )
             for name, each in json.loads(text).items()
         }
-        return cls(number, problems)
+        return cls(number, problems, day)
 
     def text(self) -> str:
         fields = ("numbers", "options", "stated")

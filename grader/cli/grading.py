@@ -94,7 +94,7 @@ def summarise(graded: Graded, *, dry_run: bool) -> None:
     if graded.changes is not None:
         say(summary.change_lines(graded.changes, None if dry_run else MOST_LISTED))
     if dry_run:
-        click.echo("This was a dry run: nothing was written.")
+        click.echo("This was a dry run: no mark or page was changed.")
         return
     show_files(
         {

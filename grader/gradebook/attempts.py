@@ -49,6 +49,12 @@ class Attempt:
     receipt: str = ""
     set_aside: str = ""
     """Why its file does not let it be marked."""
+    corrected: datetime | None = None
+    """When a later import last went over it."""
+
+    @property
+    def latest(self) -> datetime:
+        return self.corrected or self.arrived
 
     @property
     def is_empty(self) -> bool:
@@ -67,7 +73,11 @@ class Attempt:
         return self.problems[problem].typed().get(part, "") if problem in self.problems else ""
 
 
-def attempts_from(entries: Sequence[Attempt]) -> list[Attempt]:
+type Reissues = Mapping[str, Sequence[datetime]]
+"""By problem, when the student's data were replaced."""
+
+
+def attempts_from(entries: Sequence[Attempt], reissues: Reissues) -> list[Attempt]:
     """Oldest first: by time where all have one, and otherwise as they came."""
     if len(entries) < 2:
         return list(entries)
@@ -75,7 +85,7 @@ def attempts_from(entries: Sequence[Attempt]) -> list[Attempt]:
     earlier_rows: list[Attempt] = []
     for _, group in groupby((e for e in entries if e.import_number), lambda e: e.import_number):
         rows = list(group)
-        imported = _with_import(imported, rows, earlier_rows)
+        imported = _with_import(imported, rows, earlier_rows, reissues)
         earlier_rows += rows
     attempts = sorted(
         [*imported, *(entry for entry in entries if not entry.import_number)],
@@ -94,23 +104,29 @@ def in_order(attempts: Sequence[Attempt], reading: int) -> list[Attempt]:
 
 
 def _with_import(
-    attempts: list[Attempt], rows: list[Attempt], earlier_rows: Iterable[Attempt]
+    attempts: list[Attempt],
+    rows: list[Attempt],
+    earlier_rows: Iterable[Attempt],
+    reissues: Reissues,
 ) -> list[Attempt]:
     """The rows of one import are separate attempts, so no two go over the same one."""
     attempts, free, new = list(attempts), list(range(len(attempts))), []
     for row in rows:
         if same := next((old for old in earlier_rows if _is_repeat(row, old)), None):
-            free = [at for at in free if same.ids[0] not in attempts[at].ids]
+            for at in [at for at in free if same.ids[0] in attempts[at].ids]:
+                attempts[at] = _timed_by(attempts[at], row)
+                free.remove(at)
         else:
             new.append(row)
     for row in new:
-        under = [at for at in free if not row.set_aside and _is_same_attempt(attempts[at], row)]
-        under = under[:1] if len(rows) > 1 else under
-        covered = {problem for at in under for problem in attempts[at].problems}
+        under = [at for at in free if _is_same_attempt(attempts[at], row, reissues)]
+        # The attempt that it is most like, and of those the latest, unless rows pair off in order.
+        under.sort(key=lambda at: (-_in_common(attempts[at], row), at if rows[1:] else -at))
+        rest = dict(row.problems)
         for at in under:
-            attempts[at] = _over(attempts[at], row)
-            free.remove(at)
-        rest = {name: each for name, each in row.problems.items() if name not in covered}
+            if covered := {name: rest.pop(name) for name in attempts[at].problems if name in rest}:
+                attempts[at] = _over(attempts[at], replace(row, problems=covered))
+                free.remove(at)
         if rest or not under:
             attempts.append(replace(row, problems=rest))
     return attempts
@@ -126,25 +142,44 @@ def however_saved(answer: str) -> str:
     return repr(float(answer)) if _PLAIN_NUMBER.fullmatch(answer) else answer
 
 
-def _is_repeat(row: Attempt, old: Attempt) -> bool:
-    def contents(attempt: Attempt) -> object:
-        return {
-            (name, part): (each.data, however_saved(answer))
-            for name, each in attempt.problems.items()
-            for part, answer in each.typed().items()
-        }
-
-    is_same_time = not row.times or not _minutes(row).isdisjoint(_minutes(old))
-    return is_same_time and contents(row) == contents(old)
+def _contents(attempt: Attempt) -> set[tuple[str, ...]]:
+    return {
+        (name, part, each.data, however_saved(answer))
+        for name, each in attempt.problems.items()
+        for part, answer in each.typed().items()
+    }
 
 
-def _is_same_attempt(old: Attempt, row: Attempt) -> bool:
-    pairs = [
-        (old.problems[name], new) for name, new in row.problems.items() if name in old.problems
-    ]
-    if not pairs or any(a.data and b.data and a.data != b.data for a, b in pairs):
-        return False
+def _in_common(old: Attempt, row: Attempt) -> int:
+    return len(_contents(old) & _contents(row))
+
+
+def _may_be_at_one_time(old: Attempt, row: Attempt) -> bool:
     return not (old.times and row.times and _minutes(old).isdisjoint(_minutes(row)))
+
+
+def _is_repeat(row: Attempt, old: Attempt) -> bool:
+    return _may_be_at_one_time(old, row) and _contents(row) == _contents(old)
+
+
+def _timed_by(old: Attempt, row: Attempt) -> Attempt:
+    """A repeated row may still say more exactly when it was handed in."""
+    is_clearer = row.times and (not old.times or _minutes(row) < _minutes(old))
+    return replace(old, submitted=row.submitted, times=row.times) if is_clearer else old
+
+
+def _is_same_attempt(old: Attempt, row: Attempt, reissues: Reissues) -> bool:
+    shared = [name for name in row.problems if name in old.problems]
+    data = ((old.problems[name].data, row.problems[name].data) for name in shared)
+    if row.set_aside or not shared or any(one and other and one != other for one, other in data):
+        return False
+    is_reissued = any(
+        old.latest < t < row.arrived for name in shared for t in reissues.get(name, ())
+    )
+    if is_reissued and not (old.times and row.times):
+        # Work on the new data has few of the old answers, and a correction has most.
+        return 2 * _in_common(old, row) >= len(_contents(row))
+    return _may_be_at_one_time(old, row)
 
 
 def _over(old: Attempt, row: Attempt) -> Attempt:
@@ -160,6 +195,8 @@ def _over(old: Attempt, row: Attempt) -> Attempt:
         ids=old.ids + row.ids,
         revision=old.revision,
         problems=problems,
+        arrived=old.arrived,
+        corrected=row.arrived,
         submitted=timed.submitted,
         times=timed.times,
     )

@@ -32,7 +32,7 @@ def _decide(
     if work.ruling.data:
         return best if work.ruling.data == EARLIER else present, ""
     possible = [
-        one for one in case if not one.variant.is_reissue or one.variant.issued <= attempt.arrived
+        one for one in case if not one.variant.is_reissue or one.variant.issued <= attempt.latest
     ]
     times = moments(attempt, deadline)
     possible = [one for one in possible if any(map(one.variant.was_out_at, times))] or possible

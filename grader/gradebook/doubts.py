@@ -57,7 +57,7 @@ def _about_adjustments(results: Results, work: Work) -> Iterator[str]:
                 f"{most:g}. That counts as {one.points_out_of(most):.4g}. {_to_renew(one)}"
             )
     total = work.ruling.points.get(TOTAL)
-    if total and total.when and any(attempt.arrived > total.when for attempt in work.attempts):
+    if total and total.when and any(attempt.latest > total.when for attempt in work.attempts):
         yield f"More work from {who} has come in since you set their total, which still holds."
 
 

@@ -14,6 +14,7 @@ from grader.gradebook.adjustments import MINIMUM, TOTAL, Ruling
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.marker import Piece
 from grader.gradebook.notices import Notice, Topic
+from grader.gradebook.variants import Variant
 from grader.gradebook.work import Work
 from grader.marking.marks import Marks
 from grader.marking.marks import Sheet as MarkedSheet
@@ -35,6 +36,10 @@ class Sheet(NamedTuple):
     def attempts(self) -> list[Attempt]:
         """Oldest first."""
         return sorted({piece.attempt for piece in self.pieces}, key=lambda one: one.ids)
+
+    @property
+    def variants(self) -> list[tuple[str, Variant]]:
+        return [(piece.problem.id, piece.variant) for piece in self.pieces]
 
     @property
     def days_late(self) -> int:

@@ -47,9 +47,17 @@ class Work:
     """On the assignment as a whole."""
 
     def __post_init__(self) -> None:
-        self.attempts = attempts_from(self.entries)
+        self.add_entries(())
         whole = [one for one in self.adjustments if not one.is_for_part]
         self.ruling = Ruling.of(whole) if whole else NO_RULING
+
+    def add_entries(self, more: Sequence[Attempt]) -> None:
+        self.entries = [*self.entries, *more]
+        reissues = {
+            problem: [one.issued for one in own if one.is_reissue]
+            for problem, own in (self.variants.items() if self.entries[1:] else ())
+        }
+        self.attempts = attempts_from(self.entries, reissues)
 
     def belongs(self, adjustment: Adjustment, attempt: Attempt) -> bool:
         """Whether an adjustment to a part is for this attempt, with the answer that it has now."""

@@ -1,11 +1,13 @@
 """Enters adjustments, from the instructor's table or the website, and takes them back."""
 
-from collections.abc import Container, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import QuerySet
 
 from grader.assignment.model import Part
+from grader.assignment.students import normalise_id
 from grader.assignment.submission import Box
 from grader.errors import GraderError, did_you_mean
 from grader.files.adjustments import Written, adjustments_path, read_adjustments
@@ -18,7 +20,7 @@ from grader.jobs.offering import Offering
 from grader.lms.matching import Directory
 from grader.plurals import count_of
 from grader.record import loading, storing
-from grader.record.members import Member, members_of
+from grader.record.members import Member, members_of, owner_among
 from grader.record.models import course
 from grader.record.models import work as tables
 from grader.review.wording import adjustment_text
@@ -31,7 +33,7 @@ def adjust(
     results: Results,
     work: Work,
     adjustment: Adjustment,
-    as_written: str = "",
+    row: Written | None = None,
     *,
     may_exceed: bool = False,
 ) -> None:
@@ -53,7 +55,8 @@ def adjust(
                 f"points is '{adjustment.value:g}'. Write a number from 0 to {most:g}."
             )
         adjustment = replace(adjustment, out_of=max(most, adjustment.value))
-    storing.add_adjustment(work.id, adjustment, as_written)
+    owner = owner_among(work.enrolments, [row.student]) if row else None
+    storing.add_adjustment(owner or work.id, adjustment, _as_written(row) if row else "")
 
 
 def _part(results: Results, work: Work, name: str) -> Part:
@@ -85,8 +88,12 @@ def enter_table(offering: Offering, author: str) -> list[Notice]:
     if rows or entered:
         members = members_of(offering.register)
         chief = {pk: member for member in members for pk, _ in member.enrolments}
-        held = {(chief[row.enrolment_id].enrolment, row.as_written): row for row in entered}
-        wanted = _wanted(rows, members, held, notes)
+        held = {
+            (chief[row.enrolment_id].enrolment, json.loads(row.as_written)[1]): row
+            for row in entered
+        }
+        written_for = {row.as_written: chief[row.enrolment_id] for row in entered}
+        wanted = _wanted(rows, members, written_for, notes)
         gone = [row for key, row in held.items() if chief[key[0]].is_active and key not in wanted]
         for entry in gone:
             _set_withdrawn(entry, author, True)
@@ -100,12 +107,14 @@ def enter_table(offering: Offering, author: str) -> list[Notice]:
 
 
 def _wanted(
-    rows: Sequence[Written], members: Sequence[Member], held: Container[_Key], notes: list[str]
+    rows: Sequence[Written],
+    members: Sequence[Member],
+    written_for: Mapping[str, Member],
+    notes: list[str],
 ) -> dict[_Key, tuple[Member, Written]]:
-    """Of rows that set the same thing, only the lowest."""
+    """Of rows that set the same thing, only the lowest. A row stays with its first person."""
     active = {member.student: member for member in members if member.is_active}
-    left = {member.student: member for member in members if not member.is_active}
-    present, past = Directory(list(active)), Directory(list(left))
+    present = Directory(list(active))
     latest: dict[tuple[int, str], tuple[Member, Written]] = {}
     for row in rows:
         place, student = row.adjustment.source, present.find([row.student])
@@ -113,19 +122,22 @@ def _wanted(
             text = f"not applied, because '{row.student}' is not on the roster."
             notes.append(f"{place}: {text}{present.hint([row.student])}")
             continue
-        member, former = active[student], past.find([row.student])
-        is_new = (member.enrolment, row.key) not in held
-        if is_new and former and (left[former].enrolment, row.key) in held:
+        member = written_for.get(_as_written(row), active[student])
+        if member != active[student]:
             notes.append(
-                f"{place}: not applied, because it was written for {former.id}, who had the id "
-                f"{row.student} before. Take the row out."
+                f"{place}: not applied to {student.id}, because it was written for "
+                f"{member.student.id}, who had the id {row.student} before. Correct the id, or "
+                "take the row out."
             )
-            continue
         _, above = latest.pop((member.enrolment, row.setting), (member, row))
         if above.key != row.key:
             notes.append(f"{place}: this overrules {above.adjustment.source}.")
         latest[member.enrolment, row.setting] = member, row
     return {(member.enrolment, row.key): (member, row) for member, row in latest.values()}
+
+
+def _as_written(row: Written) -> str:
+    return json.dumps([normalise_id(row.student), row.key])
 
 
 def _enter(offering: Offering, rows: Sequence[tuple[Member, Written]], author: str) -> None:
@@ -135,7 +147,10 @@ def _enter(offering: Offering, rows: Sequence[tuple[Member, Written]], author: s
     for member, row in rows:
         try:
             adjust(
-                results, works[member.enrolment], replace(row.adjustment, author=author), row.key
+                results,
+                works[member.enrolment],
+                replace(row.adjustment, author=author),
+                row,
             )
         except GraderError as error:
             raise GraderError(f"{row.adjustment.source}: {error}") from None

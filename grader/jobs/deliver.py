@@ -14,11 +14,14 @@ from grader.files.output import replacing, written_in
 from grader.files.tables import quoted
 from grader.jobs.generate import generate, last_formats
 from grader.jobs.grade import grade
-from grader.jobs.offering import offer, stored_assignment
+from grader.jobs.offering import Offering, offer, stored_assignment
 from grader.jobs.opening import opened
+from grader.jobs.sitting import class_sittings
 from grader.lms.delivery import mail_merge, moodle_folders, moodle_zip, private_address
 from grader.lms.roster import read_roster
+from grader.plurals import some_of
 from grader.record.database import writing
+from grader.record.members import Member
 from grader.record.models.course import Enrolment
 from grader.record.models.site import Secret, secret
 from grader.review.summary import change_lines
@@ -116,6 +119,9 @@ def _parcels(
             if new_links:
                 Secret.objects.filter(name=f"pages {offering.key}").delete()
             members, key = offering.members(), secret(f"pages {offering.key}").encode()
+        has_site = Secret.objects.filter(name="django").exists()
+        if kind == "feedback" and has_site and assignment.config.feedback.expected:
+            members = _past_answering(offering, warnings)
         page_keys = dict(
             Enrolment.objects.filter(assignment=offering.pk).values_list("pk", "page_key")
         )
@@ -129,6 +135,25 @@ def _parcels(
         if not parcels:
             raise GraderError(f"No student has any {kind} yet.")
         yield parcels, warnings
+
+
+def _past_answering(offering: Offering, warnings: list[str]) -> list[Member]:
+    """Feedback has the key, so it goes only to those whom the website would show it."""
+    sittings = class_sittings(offering)
+    results = offering.results([each.work for each in sittings])
+    sheets = {each: sheet for each in sittings if (sheet := results.sheet_of(each.work))}
+    due = [each for each in sheets if each.is_key_due]
+    if early := [each.work.student.id for each in sheets if not each.is_key_due]:
+        warnings.append(
+            f"Left out, because their key could still be used on the website: {some_of(early)}. "
+            "Close the assignment on its report page first."
+        )
+        if not due:
+            raise GraderError(warnings[-1])
+    with writing():
+        for each in due:
+            each.finish(sheets[each].variants)
+    return [each.member for each in due]
 
 
 def _pages(folder: Path, kind: Kind) -> dict[str, list[Path]]:

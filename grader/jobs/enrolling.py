@@ -33,12 +33,8 @@ def enrol_roster(
     found, doubts = recognise(roster.students, people, {*confirmed, *samples})
     if doubts:
         raise UnclearRosterError("\n".join(_questions(roster, doubts)))
-    classmates = [known.person for known in people if known.is_classmate]
-    if not (found or confirmed) and classmates and _work_of(classmates[:10_000]).exists():
-        raise UnclearRosterError(
-            f"{roster.table.name} has none of the students whose work this folder holds. "
-            f"{_NEW_TERM} If it is the same course, run `grader students confirm --all`."
-        )
+    if not confirmed and 2 * len(found) < len(roster.students):
+        _refuse_new_class(stored, roster, {known.person for known in found.values()})
     notes = [*_update_people(stored, roster, found, samples.values())]
     new = [student for student in roster.students if student not in found]
     created = Person.objects.bulk_create(
@@ -56,9 +52,27 @@ def enrol_roster(
     return listed, notes
 
 
+def _refuse_new_class(stored: Assignment, roster: Roster, staying: set[int]) -> None:
+    """For a roster that is mostly newcomers. A student or two may be taking the course again."""
+    listed = Enrolment.objects.filter(assignment__in=_related(stored), is_listed=True)
+    before = set(listed.values_list("person", flat=True))
+    gone, kept = before - staying, len(before & staying)
+    if len(gone) > kept and _work_of(list(before)[:10_000]).exists():
+        raise UnclearRosterError(
+            f"{roster.table.name} has {f'only {kept}' if kept else 'none'} of the students whose "
+            f"work this folder holds. {_NEW_TERM} If it is the same course, run `grader students "
+            "confirm --all`."
+        )
+
+
+def _related(stored: Assignment) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(Q(roster=stored.roster) | Q(pk=stored.pk))
+
+
 def _people(stored: Assignment) -> list[Known]:
-    related = Assignment.objects.filter(Q(roster=stored.roster) | Q(pk=stored.pk))
-    classmates = set(Enrolment.objects.filter(assignment__in=related).values_list("person"))
+    classmates = set(
+        Enrolment.objects.filter(assignment__in=_related(stored)).values_list("person")
+    )
     rows = Person.objects.order_by("pk").values_list("pk", "ids", "name", "email")
     return [Known(*row, row[:1] in classmates) for row in rows]
 

@@ -17,7 +17,7 @@ def explain_student(assignment: Assignment, who: str, out: Path | None = None) -
     with offered(assignment, out, keep=False) as offering:
         enter_table(offering, this_user())
         (work,) = offering.works([offering.member(who)])
-        results, written = offering.results([work]), last_standings(offering.pk)
+        results, written = offering.results([work]), last_standings(offering.pk)[0]
     if work not in results.places:
         reasons = [notice.text for notice in results.notices]
         raise GraderError(" ".join([f"No work of {work.student.id} has been marked.", *reasons]))

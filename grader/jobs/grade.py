@@ -141,7 +141,7 @@ def mark_and_write(
                 offering.marker(works, progress),
                 list(loading.pool_of(offering.register)),
             )
-            before = written = storing.last_standings(offering.pk)
+            written, shown = storing.last_standings(offering.pk)
             ids = dict(
                 Enrolment.objects.filter(assignment=offering.pk).values_list("pk", "student_id")
             )
@@ -154,32 +154,33 @@ def mark_and_write(
         if remark:
             shown, marker = standings(results), marker.afresh()
             results = class_results(marker, works)
-            before = _before_remarking(written, shown, standings(results))
+        after = standings(results)
+        before = (written or (shown if remark else {})) | _falling(shown, written, after)
         minimums = dict(_minimums(before, results)) if never_lower else {}
         if minimums:
             works = [
                 replace(w, adjustments=[*w.adjustments, minimums[w]]) if w in minimums else w
                 for w in works
             ]
-            results = class_results(marker, works)
+            after = standings(results := class_results(marker, works))
         results.notices[:0] = notices
-        review, after = review_of(results, pool), standings(results)
+        review = review_of(results, pool)
         changes = changes_between(before, after, ids, results)
         if not dry_run:
             with replacing(folder, OWNED) as stage:
                 _write(stage, offering, review, changes if before else [], feedback, progress)
-                is_news = _store(marker, minimums, written, after, changes)
+                is_news = _store(marker, minimums, written, shown, after, changes)
             _start_table(assignment)
             warnings += keep_daily_backup(home, is_changed=is_news or bool(entered))
     warnings += [*results.notes, *(notice.text for notice in results.notices)]
     return Graded(folder, results, review, changes if before else None, entered, warnings)
 
 
-def _before_remarking(
-    written: dict[int, Standing], shown: dict[int, Standing], after: Mapping[int, Standing]
+def _falling(
+    shown: Mapping[int, Standing], written: Mapping[int, Standing], after: Mapping[int, Standing]
 ) -> dict[int, Standing]:
-    """The last run's marks, but for higher ones that the website has shown since and would fall."""
-    return (written or shown) | {
+    """Marks above the last run's that the website has shown since, and that would now fall."""
+    return {
         enrolment: standing
         for enrolment, standing in shown.items()
         if all(
@@ -205,6 +206,7 @@ def _store(
     marker: Marker,
     minimums: Mapping[Work, Adjustment],
     written: Mapping[int, Standing],
+    shown: Mapping[int, Standing],
     after: Mapping[int, Standing],
     changes: Sequence[Change],
 ) -> bool:
@@ -212,8 +214,9 @@ def _store(
     reasons = {change.enrolment: change.reason for change in changes}
     moved = [
         (enrolment, now, reasons.get(enrolment, ""))
-        for enrolment in {**written, **after}
-        if (now := after.get(enrolment, LEFT)) != written.get(enrolment, LEFT)
+        for enrolment in {**written, **shown, **after}
+        if (now := after.get(enrolment, LEFT)) != (last := written.get(enrolment, LEFT))
+        or shown.get(enrolment, last) != last
     ]
     with writing():
         storing.add_marks(marker.new)

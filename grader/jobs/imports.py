@@ -17,7 +17,7 @@ from django.utils import timezone
 from grader.assignment.revision import Revision
 from grader.errors import GraderError
 from grader.files.times import settled_times
-from grader.gradebook.attempts import Attempt, attempts_from, however_saved
+from grader.gradebook.attempts import Attempt, however_saved
 from grader.gradebook.notices import Notice, Topic
 from grader.gradebook.work import Work
 from grader.jobs.offering import Offering
@@ -215,8 +215,8 @@ def _summary(
             added.setdefault(row.work, []).append(loading.attempt_of(revisions, *stored))
     effects: dict[str, list[str]] = {}
     for work, own in added.items():
-        before, work.entries = work.attempts, [*work.entries, *own]
-        work.attempts = attempts_from(work.entries)
+        before = work.attempts
+        work.add_entries(own)
         effects.setdefault(_effect(before, work.attempts), []).append(work.student.id)
     said = [
         f"{effect} {count_of(len(who), 'student') if effect in _USUAL else some_of(who)}"
@@ -246,6 +246,8 @@ def _effect(before: Sequence[Attempt], after: Sequence[Attempt]) -> str:
         return "replaced earlier answers of"
     if len(after) > len(before):
         return "added a further attempt for"
+    if {one.times for one in before} != {one.times for one in after}:
+        return "changed the time of handing in for"
     return "changed nothing for" if old == new else "filled in blanks for"
 
 
@@ -258,17 +260,11 @@ def _not_on_roster(place: str, identifiers: Sequence[str], name: str, directory:
 def notices_of_strangers(offering: Offering, works: Sequence[Work]) -> list[Notice]:
     """Work that is on record, and belongs to nobody who is in the class."""
     register = offering.register
-    texts = []
-    if rows := loading.unmatched_rows(register):
-        directory = Directory([work.student for work in works])
-        entries = [entry for work in works for entry in work.entries]
-        latest = {_contents(entry): entry.import_number for entry in entries}
-        texts += [
-            _not_on_roster(row.source, identifiers, name, directory)
-            for row, identifiers, name in rows
-            # An unknown id has since been put right if its answers turn up again.
-            if latest.get(_contents(row), 0) <= row.import_number
-        ]
+    rows = loading.unmatched_rows(register)
+    directory = Directory([work.student for work in works] if rows else [])
+    texts = [
+        _not_on_roster(row.source, identifiers, name, directory) for row, identifiers, name in rows
+    ]
     gone = tables.Attempt.objects.filter(
         enrolment__assignment=offering.pk, enrolment__is_listed=False, enrolment__is_added=False
     ).exclude(source__withdrawn=True)
@@ -278,10 +274,6 @@ def notices_of_strangers(offering: Offering, works: Sequence[Work]) -> list[Noti
             f"{m.student.id} is not on the roster. Their work is kept, unmarked." for m in left
         ]
     return [Notice(Topic.NOT_MARKED, None, text) for text in texts]
-
-
-def _contents(attempt: Attempt) -> tuple[str, ...]:
-    return tuple(answer for each in attempt.problems.values() for answer in each.answers if answer)
 
 
 def withdraw(offering: Offering, number: int, author: str, *, undo: bool = False) -> Imported:

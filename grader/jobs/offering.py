@@ -164,10 +164,23 @@ def stored_assignment(
             f"this is that assignment, add {row.name} to former_ids. If not, give it an id of its "
             "own, and no former_ids."
         )
+    if row.config != config and (folder.course / row.config).exists():
+        _refuse_twin(assignment, row)
     if any(getattr(row, name) != value for name, value in details.items()):
         course.Assignment.objects.filter(pk=row.pk).update(**details)
         row.refresh_from_db()
     return row
+
+
+def _refuse_twin(assignment: Assignment, row: course.Assignment) -> None:
+    """A second config may be another version of the assignment, but not if it asks other parts."""
+    asked = {box.column for box in assignment.boxes}
+    for latest in list(register_of(row.pk).revisions.values())[-1:]:
+        if 2 * len(asked & {box.column for box in latest.boxes}) < len(latest.boxes):
+            raise GraderError(
+                f"{assignment.path} has the id '{assignment.id}', which is that of {row.config}, "
+                "and asks other parts. Give it an id of its own."
+            )
 
 
 def _refuse_renamed(assignment: Assignment, folder: RecordFolder, config: str) -> None:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.assignment.revision import Revision, handout_of
 from grader.assignment.submission import Submission
 from grader.errors import GraderError
+from grader.files.times import read_times
 from grader.gradebook.work import Work
 from grader.jobs.offering import Offering
 from grader.lms.matching import Directory
@@ -105,11 +107,16 @@ def _choose(
     oldest = work.revisions[0].number if work and work.revisions and not first.variant_codes else 0
     worked_on = {entry.revision.number for entry in work.entries} if work else set()
 
+    times = [time for each in read_times([first.submitted]) for time in each.values()]
+    # A day's margin allows for any zone.
+    handed_in = max((time.date() + timedelta(days=1) for time in times), default=date.max)
+
     def fit(number: int) -> tuple[bool, ...]:
         rows = readings[number]
         return (
             not any(row.is_partly_read for row in rows),
             oldest <= number <= handed_out,
+            revisions[number].day <= handed_in,
             not all(row.unasked for row in rows),
             number in worked_on,
         )

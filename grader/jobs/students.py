@@ -1,5 +1,6 @@
 """The course's people: listing them, and renaming, merging and erasing them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -149,8 +150,11 @@ def erase(person: Person, folder: RecordFolder) -> str:
 
 def _forget_imports(known: set[int | None], labels: set[str]) -> None:
     """A file may also have them in a row with no answers."""
+    # A very short id could be any cell of any file.
+    words = b"|".join(re.escape(label.encode()) for label in labels if len(label) > 2)
+    named = re.compile(rb"(?<![\w.])(%b)(?!\w)" % words)
     for row in Import.objects.iterator(chunk_size=1):
-        if row.pk in known or any(label.encode() in bytes(row.content) for label in labels):
+        if row.pk in known or (words and named.search(bytes(row.content))):
             summary = "Its file is no longer kept, because a student in it was erased."
             Import.objects.filter(pk=row.pk).update(
                 content=b"", digest="", summary=summary, notes=[]

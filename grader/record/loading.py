@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from grader.assignment.revision import Revision
 from grader.generation.variants import is_pool_code
 from grader.gradebook.adjustments import Adjustment, Kind
-from grader.gradebook.attempts import Answered, Attempt
+from grader.gradebook.attempts import Answered, Attempt, however_saved
 from grader.gradebook.marker import Judgement
 from grader.gradebook.variants import Variant
 from grader.gradebook.work import Finish, Work
@@ -130,12 +130,23 @@ def attempt_of(revisions: Mapping[int, Revision], *row: Any) -> Attempt:
 
 
 def unmatched_rows(register: Register) -> list[tuple[Attempt, list[str], str]]:
-    """Imported rows that are nobody's yet, each with the ids and the name that it gives."""
-    rows = _attempt_rows(Q(enrolment=None, source__assignment=register.id))
+    """Imported rows that are nobody's yet, each with the ids and the name that it gives.
+
+    One whose answers turn up in a later import had a mistyped id, so it is left out for good.
+    """
+    if not (rows := list(_attempt_rows(Q(enrolment=None, source__assignment=register.id)))):
+        return []
+    later = Q(enrolment__assignment=register.id, source__number__gt=min(row[3] for row in rows))
+    latest = {_typed(answers): number for *_, number, answers, _, _ in _attempt_rows(later)}
     return [
-        (attempt_of(register.revisions, *r[1:]), r[5].get("who", []), r[5].get("name", ""))
-        for r in rows
+        (attempt_of(register.revisions, *row[1:]), row[5].get("who", []), row[5].get("name", ""))
+        for row in rows
+        if latest.get(_typed(row[4]), 0) <= row[3]
     ]
+
+
+def _typed(answers: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    return tuple(however_saved(answer) for own in answers.values() for answer in own if answer)
 
 
 def _variant_rows(theirs: Q) -> QuerySet[Any, Any]:

@@ -27,6 +27,8 @@ class Member(NamedTuple):
     first_revision: int
     enrolments: Sequence[tuple[int, int]]
     """Each of theirs with its person, oldest first. There are several only after a merge."""
+    asked_as: int | None = None
+    """Which of those people they were looked up as."""
 
 
 def members_of(register: Register, person: int | None = None) -> list[Member]:
@@ -39,7 +41,10 @@ def members_of(register: Register, person: int | None = None) -> list[Member]:
     merged: dict[int, list[Member]] = {}
     for member in _apart(rows):
         merged.setdefault(register.root_of(member.person), []).append(member)
-    return [own[0] if len(own) == 1 else _as_one(root, own) for root, own in merged.items()]
+    return [
+        own[0] if len(own) == 1 else _as_one(root, own)._replace(asked_as=person)
+        for root, own in merged.items()
+    ]
 
 
 def owner_among(enrolments: Sequence[int], identifiers: Sequence[str]) -> int | None:

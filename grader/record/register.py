@@ -69,7 +69,7 @@ def _read(assignment: int, state: str) -> Register:
     return Register(
         assignment,
         course.Assignment.objects.get(pk=assignment).is_closed,
-        {row.pk: Revision.read(row.number, row.contents) for row in revisions},
+        {row.pk: Revision.read(row.number, row.contents, row.when.date()) for row in revisions},
         {d.pk: Draw(d.problem, d.recipe, DataForm.of(d.recipe), d.when) for d in draws},
         dict(merged.values_list("pk", "merged_into")),
     )

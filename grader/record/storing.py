@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from grader.generation.variants import Variants
@@ -13,8 +13,11 @@ from grader.gradebook.marker import Judgement, Piece
 from grader.gradebook.results import Status
 from grader.gradebook.variants import digests_of, tables_of
 from grader.record.models import course, work
+from grader.record.prepared import rows_with
 from grader.record.register import touch
 from grader.review.changes import Standing
+
+_SHOWN = "shown on the website"
 
 
 def add_variants(
@@ -62,17 +65,30 @@ def add_adjustment(enrolment: int, adjustment: Adjustment, as_written: str = "")
     )
 
 
-def last_standings(assignment: int) -> dict[int, Standing]:
-    """By enrolment, the marks as they were last written out."""
+def last_standings(assignment: int) -> tuple[dict[int, Standing], dict[int, Standing]]:
+    """By enrolment: the marks last written out, and those that the site has shown since."""
     schemes = {row.pk: tuple(map(tuple, row.parts)) for row in work.Scheme.objects.all()}
     rows = work.Standing.objects.filter(Q(enrolment__assignment=assignment)).order_by("pk")
     figures = ("points", "max_points", "penalty", "adjusted")
-    return {
-        enrolment: Standing._make((Status(status), *numbers, schemes[scheme], bytes(cells)))
-        for enrolment, status, scheme, cells, *numbers in rows.values_list(
-            "enrolment", "status", "scheme", "cells", *figures
-        )
-    }
+    written, shown = dict[int, Standing](), dict[int, Standing]()
+    for enrolment, reason, status, scheme, cells, *numbers in rows.values_list(
+        "enrolment", "reason", "status", "scheme", "cells", *figures
+    ):
+        shown.pop(enrolment, None)
+        standing = Standing._make((Status(status), *numbers, schemes[scheme], bytes(cells)))
+        (shown if reason == _SHOWN else written)[enrolment] = standing
+    return written, shown
+
+
+def note_shown(enrolment: int, standing: Standing, since: datetime) -> None:
+    """Unless it is no higher than one that was noted since then, so that a fall can be held off."""
+    noted = rows_with(_noted, "enrolment", enrolment)
+    if all(when < since or (points or 0) < (standing.points or 0) for points, when in noted[-1:]):
+        add_standings([(enrolment, standing, _SHOWN)])
+
+
+def _noted(whose: Q) -> QuerySet[Any, Any]:
+    return work.Standing.objects.filter(whose).order_by("pk").values_list("points", "when")
 
 
 def add_standings(changed: Iterable[tuple[int, Standing, str]]) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -15,12 +15,12 @@ from grader.assignment.model import Assignment
 from grader.assignment.submission import Box
 from grader.gradebook.variants import Variant
 from grader.jobs.offering import Offering
+from grader.jobs.sitting import Sitting, sitting_of
 from grader.marking.answers import read_number
 from grader.marking.typed import Form
 from grader.record.members import Member
-from grader.record.models.work import Attempt, Finish
+from grader.record.models.work import Attempt
 from grader.web.drafts import Seen, Typed, lock, save_draft
-from grader.web.sitting import Sitting, sitting_of
 
 _SEEN = TypeAdapter(dict[str, list[str]])
 
@@ -155,23 +155,9 @@ def _store(sitting: Sitting, typed: Typed, receipt: str) -> None:
         present_variants(sitting),
     )
     Attempt.objects.create(
-        enrolment_id=sitting.work.id,
+        enrolment_id=sitting.enrolment,
         revision_id=offering.revision_id,
         answers={p.id: [typed[part.box.column] for part in p.parts] for p in problems},
         details={"receipt": receipt, "data": {p.id: variants[p.id].digest for p in problems}},
         arrived=sitting.gate.now,
     )
-
-
-def finish(sitting: Sitting, variants: Iterable[tuple[str, Variant]]) -> None:
-    """Ends the student's attempts on these problems' data. It comes before any sight of the key."""
-    work = sitting.work
-    digests = [
-        v.digest
-        for problem, v in variants
-        if v is work.variants[problem][-1] and not work.is_over(problem)
-    ]
-    if digests and work.entries:
-        Finish.objects.create(
-            enrolment_id=work.id, attempt_id=work.entries[-1].ids[0], digests=digests
-        )

@@ -128,7 +128,7 @@ def test_a_dry_run_writes_nothing(course, is_first):
     file = course.table("answers.csv", course.everyone(t="0"))
     before = course.files()
     output = course.run("grade", file, "--dry-run", "--never-lower")
-    assert "nothing was written" in output
+    assert "no mark or page was changed" in output
     assert course.files() == before
     assert is_first or "s1: 10 -> 9" in course.run("grade", file, "--dry-run")
 

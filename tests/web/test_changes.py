@@ -141,3 +141,50 @@ def test_a_spreadsheet_is_told_the_encoding_of_accents(course, name):
     site = course()
     edit(site.config.with_name("roster.csv"), "Simulated Student 1", "Étudiant simulé")
     assert site.instructor().get(FILES + name).content.startswith(b"\xef\xbb\xbf")
+
+
+def test_feedback_is_not_delivered_while_its_key_could_be_used(course):
+    site = course(attempts={"allowed": 2})
+    for student in ("s1", "s1", "s2"):
+        site.hand_in(student, {"crime.sse": str(len(site.stored()))})
+    delivery = ("deliver", "feedback", "--base-url", "https://example.edu")
+    said = site.run(*delivery)
+    assert "could still be used on the website: s2." in said
+    assert "Packed feedback for 1 student" in said
+    site.instructor().send("/instructor/a/hw/close")
+    assert "Packed feedback for 2 students" in site.run(*delivery)
+    site.instructor().send("/instructor/a/hw/close", {"reopen": ""})
+    assert "no attempts left" in site.student("s2")[1].text
+
+
+def test_a_fall_from_a_mark_that_only_the_site_has_shown_is_previewed_and_can_be_held(course):
+    site = course()
+    site.hand_in("s1"), site.hand_in("s2")
+    edit(site.config, "- sse", "- {part: sse, tolerance: {replay: false, absolute: 1.0e-9}}")
+    assert site.points("s1") == 4
+    site.student("s1")
+    assert "s1: 5 -> 4" in site.run("grade", "--dry-run")
+    site.run("grade", "--never-lower")
+    assert site.points("s1") == site.points("s2") == 5
+    assert "No mark has changed" in site.run("grade")
+
+
+@pytest.mark.parametrize("action", ["attempt", "reissue"])
+def test_correcting_an_import_takes_no_attempt_away(course, action):
+    site = course()
+    first, corrected = (site.table(["s1"], **{"crime.sse": [text]}) for text in "12")
+    site.upload(first)
+    site.student("s1")
+    site.manage("s1", action=action)
+    site.upload(corrected)
+    assert "(100%)" in site.hand_in().text
+
+
+def test_work_handed_in_during_a_merge_goes_back_to_whoever_did_it(course):
+    site = course()
+    own_link = site.link("s2")
+    site.run("students", "merge", "s2", "s1")
+    (visitor := Visitor()).submit(visitor.open(own_link), site.answers("s1"))
+    site.run("students", "unmerge", "s2")
+    assert (site.points("s1"), site.points("s2")) == (None, 5)
+    assert "(100%)" in site.hand_in("s1").text

@@ -13,10 +13,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from grader.jobs.offering import Offering
+from grader.jobs.sitting import class_sittings
 from grader.record.models.lti import Connection, Score, Seat
 from grader.web.lti.claims import Claims
 from grader.web.lti.gradebook import Gradebook, NotSent, Unavailable
-from grader.web.sitting import class_sittings
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 3600
 _BATCH = 200

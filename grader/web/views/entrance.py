@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_safe
 
+from grader.jobs.sitting import Sitting, sitting_of
 from grader.record.models.site import Instructor
 from grader.web import access
 from grader.web.limits import client_address, forget, is_over_limit
 from grader.web.pages import message, render
 from grader.web.passwords import find_instructor, is_password
 from grader.web.site import Site
-from grader.web.sitting import Sitting, sitting_of
 
 _WRONG_LINKS, _WRONG_PASSWORDS, _WAIT_SECONDS = 100, 10, 300
 

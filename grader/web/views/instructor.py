@@ -11,6 +11,7 @@ from grader.files.tables import for_office
 from grader.jobs import imports
 from grader.jobs.offering import Offering
 from grader.jobs.reading import UnclearRevisionError
+from grader.jobs.sitting import Gate
 from grader.lms.mark_tables import gradebook_csv, lms_gradebooks, marks_csv
 from grader.record.database import writing
 from grader.record.loading import pool_of
@@ -21,7 +22,6 @@ from grader.web.access import author, for_instructor, require_owner
 from grader.web.links import base_url, links_csv
 from grader.web.pages import download, number_in, render, say, url
 from grader.web.site import Site
-from grader.web.sitting import Gate
 
 
 @require_safe

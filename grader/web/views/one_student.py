@@ -20,6 +20,7 @@ from grader.jobs import adjusting, students
 from grader.jobs.history import history_of
 from grader.jobs.offering import Offering
 from grader.jobs.publishing import give_new_data
+from grader.jobs.sitting import Sitting, sitting_of
 from grader.record.database import writing
 from grader.record.models.course import Enrolment, Person
 from grader.review.wording import adjustment_text
@@ -28,7 +29,6 @@ from grader.web.access import author, for_instructor, is_owner, require_owner
 from grader.web.drafts import draft_of
 from grader.web.links import base_url, link
 from grader.web.pages import number_in, render, say
-from grader.web.sitting import Sitting, sitting_of
 
 _FIELDS = ("part", "points", "answer", "excused", "due", "comment")
 

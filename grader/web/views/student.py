@@ -20,15 +20,17 @@ from grader.gradebook.attempts import Attempt
 from grader.gradebook.results import Grade
 from grader.gradebook.work import present_data
 from grader.jobs.offering import Offering
+from grader.jobs.sitting import Sitting, sitting_of
 from grader.marking.marks import INCORRECT
 from grader.record.members import Member
+from grader.record.storing import note_shown
+from grader.review.changes import standings
 from grader.web import answering
 from grader.web.access import for_student
 from grader.web.answering import Doubts, Shown
 from grader.web.drafts import Typed, draft_of, lock, save_draft
 from grader.web.pages import render, url
 from grader.web.practice import missed
-from grader.web.sitting import Sitting, sitting_of
 from grader.web.views.errors import failure
 
 _HINTS = Feedback(expected=False, solutions=False)
@@ -158,7 +160,9 @@ def _marked(sitting: Sitting, attempt: Attempt | None) -> _Marked:
         sitting.assignment.config.feedback if sitting.is_key_due else _HINTS,
     )
     if show.expected:
-        answering.finish(sitting, ((p.problem.id, p.variant) for p in group.sheets[0].pieces))
+        sitting.finish(group.sheets[0].variants)
+    if sitting.counts(attempt):
+        note_shown(sitting.work.id, standings(results)[sitting.work.id], attempt.latest)
     to_practise = {each.problem: parts for each in group.marks.problems if (parts := missed(each))}
     return _Marked(
         feedback_body(results, show), None if sitting.counts(attempt) else grade, to_practise
@@ -178,5 +182,5 @@ def _despite_faults(sitting: Sitting) -> Iterator[None]:
 @for_student
 def finish(request: HttpRequest, offering: Offering, member: Member) -> HttpResponse:
     if (sitting := sitting_of(offering, member)).attempts:
-        answering.finish(sitting, answering.present_variants(sitting).items())
+        sitting.finish(answering.present_variants(sitting).items())
     return redirect("work", offering.id)

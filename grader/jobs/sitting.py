@@ -1,5 +1,6 @@
 """One student in one assignment at one moment: what they may still do, and what they may see."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -11,10 +12,12 @@ from grader.generation.variants import is_pool_code
 from grader.gradebook.adjustments import Kind
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.results import Results
+from grader.gradebook.variants import Variant
 from grader.gradebook.work import Work
 from grader.jobs.adjusting import standing
 from grader.jobs.offering import Offering
 from grader.record.members import Member
+from grader.record.models.work import Finish
 
 
 @dataclass(eq=False)
@@ -52,6 +55,12 @@ class Sitting:
     @property
     def assignment(self) -> Assignment:
         return self.offering.assignment
+
+    @property
+    def enrolment(self) -> int:
+        """After a merge, that of the link which they used, so that it can be undone."""
+        own = (pk for pk, person in self.member.enrolments if person == self.member.asked_as)
+        return next(own, self.work.id)
 
     @property
     def history(self) -> list[Attempt]:
@@ -122,6 +131,15 @@ class Sitting:
     def results(self) -> Results:
         """With the work that counts."""
         return self.offering.results([self.work])
+
+    def finish(self, variants: Iterable[tuple[str, Variant]]) -> None:
+        """Ends their attempts on these problems' data. It comes before any sight of the key."""
+        work = self.work
+        present = (pair for pair in variants if [pair[1]] == work.variants.get(pair[0], [])[-1:])
+        digests = [variant.digest for problem, variant in present if not work.is_over(problem)]
+        if digests and self.history:
+            last = max(attempt.ids[0] for attempt in self.history)
+            Finish.objects.create(enrolment_id=self.enrolment, attempt_id=last, digests=digests)
 
     def counts(self, attempt: Attempt) -> bool:
         sheet = self.results.sheet_of(self.work)
