@@ -7,6 +7,7 @@ from grader.assignment.asking import Request, too_long
 from grader.assignment.authored import read_formula, read_prose
 from grader.assignment.catalogue import LONGEST_GRID, Catalogue
 from grader.assignment.exhibits import Cell, Exhibit, Plot
+from grader.assignment.given_exhibits import given_exhibits
 from grader.assignment.model import Part
 from grader.assignment.schema import SettingError
 from grader.assignment.settings import ExhibitSettings, PlotSettings
@@ -14,6 +15,9 @@ from grader.assignment.submission import Box
 from grader.errors import GraderError, did_you_mean
 from grader.statistics.formula import rename
 from grader.statistics.quantity import rename_slots
+
+SPSS_TABLES = {"model_summary", "output_anova", "coefficients"}
+"""The exhibits of the topic `output`."""
 
 
 class Drafts:
@@ -54,8 +58,16 @@ class Drafts:
             within = asked[part.id].topics if part.id in asked else ()
             for name in [*(each for topic in within for each in topics[topic].show), *part.show]:
                 callers.setdefault(name, []).append(part)
-        boxed: set[Box] = set()
-        exhibits = [_placed(self._drafts[name], callers[name], parts, boxed) for name in callers]
+        exhibits = list(given_exhibits(self._catalogue.gives, parts))
+        boxed = {box for exhibit in exhibits for box in exhibit.boxes}
+        given = {each.id for each in exhibits} | (
+            SPSS_TABLES if self._catalogue.gives.output else set()
+        )
+        exhibits += [
+            _placed(self._drafts[name], callers[name], parts, boxed)
+            for name in callers
+            if name not in given
+        ]
         return tuple(sorted(exhibits, key=lambda exhibit: exhibit.before))
 
     def _draft(self, name: str, settings: ExhibitSettings) -> Exhibit:

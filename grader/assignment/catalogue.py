@@ -6,17 +6,23 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import Any, NamedTuple
 
+from grader.assignment.gives import FIGURES, Gives
 from grader.assignment.schema import Place, SettingError
 from grader.assignment.settings import Asked, PartSettings, ProblemSettings, Topic
 from grader.errors import GraderError, did_you_mean
 from grader.statistics.declared.inference import Alternative
 from grader.statistics.formula import rename
-from grader.statistics.graph import Graph
 from grader.statistics.quantity import is_internal, rename_slots
 
 LONGEST_GRID = 25
 CHANCE = "chance"
 """A given between 0 and 1 that differs from student to student."""
+_READ_FROM_OUTPUT = {
+    **{f"shown_{name}": name for name in ("slope", "intercept", "se_intercept", "t", "r", "s")},
+    **{"shown_t_intercept": "t_intercept", "shown_r_squared": "r_squared", "shown_se": "se_slope"},
+    **{"shown_p": "f_p_value", "shown_adjusted": "adjusted_r_squared"},
+}
+"""Where output is given, the topic `output` reads that and not its own tables."""
 _SIDES = {
     Alternative.TWO_SIDED: (0, r"\ne", "differs from", "changes"),
     Alternative.GREATER: (1, ">", "is greater than", "rises"),
@@ -33,17 +39,28 @@ class Layer(NamedTuple):
 
 class Catalogue:
     def __init__(
-        self, settings: ProblemSettings, standard: Graph, topics: Mapping[str, Topic], rows: int
+        self, settings: ProblemSettings, gives: Gives, topics: Mapping[str, Topic], rows: int
     ) -> None:
-        self.settings, self.standard, self.topics, self.rows = settings, standard, topics, rows
+        self.settings, self.gives, self.topics, self.rows = settings, gives, topics, rows
+        self.standard = gives.graph
         # Where the test's critical value is also the intervals' multiplier, they are one quantity.
-        self.aliases = {} if "t_multiplier" in standard else {"t_multiplier": "t_critical"}
+        self.aliases = {} if "t_multiplier" in gives.graph else {"t_multiplier": "t_critical"}
         self._layers = {name: [Layer(part, "", ())] for name, part in _facts(settings).items()}
         self._merged: dict[str, Asked] = {}
         for topic_name, topic in topics.items():
             for name, part in topic.parts.items():
                 below = [] if part.formula or part.options else self._layers.get(name, [])
                 self._layers[name] = [*below, Layer(part, topic_name, ("parts", name))]
+        for name in gives.table:
+            if name in self and name not in self.standard and not self._written(name).given:
+                figure = f"figures({self._written(name).formula[0]}, {FIGURES})"
+                shown = PartSettings(formula=(figure,), given=True)
+                self._layers[name].append(Layer(shown, "", ("gives",)))
+        if gives.output:
+            zero_null = {"shown_t": "t_zero"} if settings.null_slope else {}
+            one_test = {"shown_p": "p_value"} if "p_value" in gives.output.figures else {}
+            two_sided = settings.alternative is Alternative.TWO_SIDED
+            self.aliases |= _READ_FROM_OUTPUT | zero_null | (one_test if two_sided else {})
 
     def __contains__(self, name: str) -> bool:
         return name in self._layers or name in self.standard or bool(self._cell(name))

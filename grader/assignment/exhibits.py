@@ -37,6 +37,11 @@ class Exhibit:
     plot: Plot | None = None
     note: str = ""
     """Stands below, in small type."""
+    given: bool = False
+    """Whether it comes from `gives`, and so serves every part."""
+    printed: bool = False
+    """Whether its strings are a program's plain text with `{cells}`, and not prose."""
+    fixed_width: bool = False
 
     @property
     def boxes(self) -> tuple[Box, ...]:
@@ -48,9 +53,9 @@ def slot_format(formula: Formula) -> Callable[[float], str]:
     """How the number in a slot is written: data in full, and in any style that it asks for."""
     match formula.tree:
         case ast.Call(func=ast.Name(id="spss")):
-            return _as_spss
+            return as_spss
         case ast.Call(func=ast.Name(id="spss_p")):
-            return lambda p: "<.001" if p < 0.001 else _as_spss(p)
+            return as_spss_p
         case ast.Call(func=ast.Name(id="signed")):
             return lambda value: f"{'-' if value < 0 else '+'} {format_datum(abs(value))}"
         case ast.Call(func=ast.Name(id="at"), args=[ast.Name(), _]):
@@ -58,7 +63,11 @@ def slot_format(formula: Formula) -> Callable[[float], str]:
     return format_number
 
 
-def _as_spss(value: float) -> str:
+def as_spss_p(p: float) -> str:
+    return "<.001" if p < 0.001 else as_spss(p)
+
+
+def as_spss(value: float) -> str:
     text = f"{value + 0.0:.3f}"
     if float(text) != value:
         text = f"{value:.15f}".rstrip("0")

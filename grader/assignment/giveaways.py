@@ -15,16 +15,32 @@ from grader.statistics.walk import Walk
 
 
 def exhibit_texts(exhibit: Exhibit) -> list[str]:
+    if exhibit.printed:
+        return []
     labels = [exhibit.plot.x_label, exhibit.plot.y_label] if exhibit.plot else []
     cells = [cell for row in exhibit.rows for cell in row if isinstance(cell, str)]
     return [exhibit.title, exhibit.text, *exhibit.head, *cells, *labels, exhibit.note]
+
+
+def read_off(problem: Problem) -> list[str]:
+    """The parts whose answers stand in the given output or equation."""
+    gives = problem.gives
+    shown = {each.quantity for each in gives.shown} | set(
+        gives.output.figures if gives.output else ()
+    )
+    ids = (part.id for part in problem.parts if not part.dropped)
+    return [name for name in ids if name in shown and name not in gives.table]
 
 
 def giveaways(problem: Problem, key: Walk) -> Iterator[tuple[str, list[str]]]:
     """Each place on the handout that shows other parts' answers, with the ids of those parts."""
     numeric = [part for part in problem.parts if not part.options and not part.dropped]
     places = [("the story", [problem.settings.story], numeric)]
-    for exhibit in problem.exhibits:
+    listed = [part.id for part in numeric if part.id in problem.gives.table]
+    # Beside the rows, what can be read off spares the work that the rows were given for.
+    if shown := listed + read_off(problem) * problem.gives.data:
+        yield "what is given", list(dict.fromkeys(shown))
+    for exhibit in (each for each in problem.exhibits if not each.given):
         others = [part for part in numeric if exhibit.id not in part.show]
         places.append((f"exhibit '{exhibit.id}'", exhibit_texts(exhibit), others))
     for asked in problem.parts:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from grader.assignment.exhibits import Exhibit
+from grader.assignment.gives import Gives
 from grader.assignment.recipe import Recipe
 from grader.assignment.rules import Tolerance
 from grader.assignment.settings import Config, Option, ProblemSettings, Topic
@@ -75,6 +76,7 @@ class Problem:
     settings: ProblemSettings
     """Its own settings over its scenario's."""
     recipe: Recipe
+    gives: Gives
     graph: Graph
     parts: tuple[Part, ...]
     notation: Notation

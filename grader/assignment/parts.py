@@ -1,10 +1,11 @@
 """From a problem's `ask` to its parts, its exhibits and the graph that they need."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.assignment.arranging import Drafts
+from grader.assignment.answerable import JUDGED_BY_EYE, Reach, fair_to_ask, shortfall
+from grader.assignment.arranging import SPSS_TABLES, Drafts
 from grader.assignment.asking import Request, requests, row_by_row
 from grader.assignment.authored import Authored, authored, read_formula, read_prose
 from grader.assignment.catalogue import Catalogue
@@ -12,7 +13,7 @@ from grader.assignment.exhibits import Exhibit
 from grader.assignment.model import Part
 from grader.assignment.rules import Tolerance
 from grader.assignment.schema import SettingError, SettingErrors
-from grader.assignment.settings import Asked, Pattern
+from grader.assignment.settings import Asked, Pattern, Software
 from grader.assignment.submission import Box
 from grader.errors import GraderError
 from grader.statistics.formula import Formula, rename
@@ -45,11 +46,13 @@ def questions(
     for field in ("story", "title", "source"):
         with errors.at(field):
             names += needs.reach(read_prose(catalogue, getattr(catalogue.settings, field)))
+    with errors.at("gives"):
+        names += needs.reach(name for name in catalogue.gives.table if name in catalogue)
     errors.raise_any()
     totals = _totals(catalogue, [name for name in wanted if f"{name}_1" in asked])
     names += needs.reach(totals)
     with errors.at("ask"):
-        single, stated = _graph(catalogue, needs, names, totals)
+        single, stated = _graph(catalogue, needs, names, totals, asked)
     errors.raise_any()
     predictions = len(catalogue.settings.predict_at)
     renamings = [further_names(single, number) for number in range(2, predictions + 1)]
@@ -62,7 +65,8 @@ def questions(
             part = renaming.get(name, name)
             if number := numbers + len(parts) if isinstance(numbers, int) else numbers.get(part):
                 box = Box(catalogue.settings.id, part, number)
-                parts.append(_part(catalogue[name], box, graph[part], renaming, tolerance))
+                written = fair_to_ask(catalogue, name, graph, tolerance)
+                parts.append(_part(written, box, graph[part], renaming, tolerance))
     parts.sort(key=lambda part: part.box.number)
     return Questions(graph, tuple(parts), needs.drafts.arranged(parts, asked), stated, left_out)
 
@@ -85,15 +89,12 @@ class _Needs:
             self._authored[name] = authored(self._catalogue, name, self.mistakes)
         return self._authored[name]
 
-    def reach(
-        self,
-        names: Iterable[str],
-        uses: Callable[[Authored], list[str]] = lambda each: each.worked_from + each.mentions,
-    ) -> list[str]:
+    def reach(self, names: Iterable[str]) -> list[str]:
         """These ids and all that they lead to."""
         found = list(dict.fromkeys(names))
         for name in found:
-            found += [each for each in dict.fromkeys(uses(self[name])) if each not in found]
+            uses = self[name].worked_from + self[name].mentions
+            found += [each for each in dict.fromkeys(uses) if each not in found]
             if len(found) > MOST_PARTS:
                 raise GraderError(f"This builds on more than {MOST_PARTS} quantities.")
         return found
@@ -109,7 +110,7 @@ class _Needs:
                 names = self.reach(
                     [name, *(n for each in shown for n in self.drafts.mentions(each))]
                 )
-                if obstacle := self._obstacle(name, names, shown):
+                if obstacle := self._obstacle(name, request, names, shown):
                     left_out[name] = obstacle
                 else:
                     asked[name] = request
@@ -136,21 +137,31 @@ class _Needs:
         errors.raise_any()
         return [*by_topic, *catalogue[name].show]
 
-    def _obstacle(self, name: str, needed: list[str], shown: list[str]) -> str:
-        catalogue, settings = self._catalogue, self._catalogue.settings
-        if catalogue[name].given or (
-            name in catalogue.standard and not catalogue.standard[name].routes
-        ):
+    def _obstacle(self, name: str, request: Request, needed: list[str], shown: list[str]) -> str:
+        catalogue, settings, gives = (
+            self._catalogue,
+            self._catalogue.settings,
+            self._catalogue.gives,
+        )
+        is_given = name in catalogue.standard and not catalogue.standard[name].routes
+        if catalogue[name].given or is_given or (request.topics and name in gives.table):
             return "is a figure that the handout gives, so there is nothing to work out. Remove it."
         if not {"alpha", "beta", "sigma"}.isdisjoint(needed):
             if settings.data:
                 return "needs alpha, beta or sigma, and real data have none. Use a model."
             if set(settings.plant) - {Pattern.NONE}:
                 return "states the model, which `plant` makes untrue. Ask it in another problem."
-        if settings.summary:
-            worked_from = self.reach([name], lambda each: each.worked_from)
-            if {"x", "y"} & set(worked_from) or any(map(self.drafts.lists_rows, shown)):
-                return "needs the rows, which `summary: true` hides. Ask it in another problem."
+        if settings.software is not Software.SPSS and SPSS_TABLES.intersection(shown):
+            if not gives.output:
+                return "would show SPSS's tables. Add `output` to `gives`."
+            if name == "output_decision":
+                return "is worded for SPSS. Ask `decision` in its place."
+        if gives.unknown:
+            lacked = Reach(catalogue, self.__getitem__).lacks(name)
+            if lacked := lacked + ["x"] * (
+                not gives.data and any(map(self.drafts.lists_rows, shown))
+            ):
+                return shortfall(gives, name, lacked)
         return ""
 
 
@@ -168,11 +179,20 @@ def _totals(catalogue: Catalogue, columns: list[str]) -> dict[str, Formula]:
 
 
 def _graph(
-    catalogue: Catalogue, needs: _Needs, names: list[str], totals: Mapping[str, Formula]
+    catalogue: Catalogue,
+    needs: _Needs,
+    names: list[str],
+    totals: Mapping[str, Formula],
+    asked: Collection[str],
 ) -> tuple[Graph, dict[str, Formula]]:
     """The graph, and in working order the formulas of the figures that the handout states."""
     standard, added = catalogue.standard, [needs[name] for name in dict.fromkeys(names)]
     quantities = standard.quantities | {q.id: q for each in added for q in each.quantities}
+    gives = catalogue.gives
+    for name in names if gives.unknown else ():
+        if name not in standard and not (catalogue[name].given or catalogue[name].options):
+            routes = Reach(catalogue, needs.__getitem__).routes(quantities[name])
+            quantities[name] = replace(quantities[name], routes=routes)
     for name, total in totals.items():
         item = quantities[name]
         if item.routes:
@@ -183,6 +203,8 @@ def _graph(
     mistakes += [way for each in added for way in each.ways]
     graph = Graph([*quantities.values(), *mistakes])
     givens = {name for name in names if catalogue[name].given}
+    # What is only seen in a plot has no working to show.
+    givens |= gives.unknown.intersection(JUDGED_BY_EYE).difference(asked)
     stated = {
         name: item.routes[0]
         for name, item in graph.quantities.items()

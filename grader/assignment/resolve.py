@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from grader.assignment.catalogue import Catalogue
+from grader.assignment.gives import gives_of
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.parts import questions
 from grader.assignment.recipe import FEWEST_ROWS, Recipe, recipe_for
@@ -83,21 +84,18 @@ def problem_from(
     numbers: int | Mapping[str, int],
 ) -> Problem:
     """`settings` are already over their scenario's. `numbers` is as `questions` takes it."""
-    significance = settings.significance
-    standard = standard_graph(
-        settings.alternative,
-        zero_null=settings.null_slope == 0,
-        one_level=significance is None or abs(significance + settings.confidence - 1) < 1e-12,
-        summary=settings.summary,
-    )
+    own = [name for topic in topics.values() for name, p in topic.parts.items() if p.formula]
+    if not isinstance(numbers, int):
+        own += settings.gives  # An earlier handout may have given a figure that has since gone.
+    gives = gives_of(settings, own)
     graph, parts, exhibits, stated, left_out = questions(
-        Catalogue(settings, standard, topics, recipe.n),
+        Catalogue(settings, gives, topics, recipe.n),
         tolerance=config.marking.tolerance,
         numbers=numbers,
     )
     first_id = (*config.former_ids, config.id)[0]
     return Problem(
-        first_id, settings, recipe, graph, parts, config.notation, exhibits, stated, left_out
+        first_id, settings, recipe, gives, graph, parts, config.notation, exhibits, stated, left_out
     )
 
 

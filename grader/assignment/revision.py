@@ -18,12 +18,19 @@ from grader.assignment.settings import Option, ProblemSettings
 from grader.assignment.submission import Box
 
 STATED = ("confidence", "significance", "null_slope", "alternative", "summary")
+GIVEN = ("gives", "software", "blank")
+"""Stated only where they are set, so that they change no revision of a config without them."""
 _SAME_OPTION = 0.6
 _NEVER = ("0", "false")
 _JUDGED_BY = {
     *("formula", "limits", "proportion", "p_value", "exact", "upper_end_of", "wrong", "options"),
     *("several", "given", "adds_up_to", "tolerance"),
 }
+
+
+def _statements(settings: ProblemSettings) -> dict[str, Any]:
+    given = settings.model_dump(include=set(GIVEN), exclude_defaults=True)
+    return {name: getattr(settings, name) for name in STATED} | given
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class HandedOut:
             problem.id,
             tuple((part.id, part.box.number) for part in problem.parts),
             tuple((p.id, tuple(o.text for o in p.options)) for p in problem.parts if p.options),
-            tuple((name, getattr(problem.settings, name)) for name in STATED),
+            tuple(_statements(problem.settings).items()),
         )
 
     @cached_property
@@ -66,7 +73,7 @@ class Revision:
                 name,
                 tuple(each["numbers"].items()),
                 tuple((part, tuple(texts)) for part, texts in each["options"].items()),
-                tuple(each["stated"].items()),
+                tuple((k, tuple(v) if type(v) is list else v) for k, v in each["stated"].items()),
             )
             for name, each in json.loads(text).items()
         }
@@ -126,7 +133,8 @@ def as_handed_out(assignment: Assignment, handed: HandedOut, form: DataForm) -> 
     if all(part.id not in handed.parts for part in today.parts):
         return None
     stated = ProblemSettings.model_validate({"id": today.id, "ask": "-", **dict(handed.stated)})
-    frozen = {name: getattr(stated, name) for name in STATED} | {"predict_at": form.predict_at}
+    frozen = {name: getattr(stated, name) for name in (*STATED, *GIVEN)}
+    frozen["predict_at"] = form.predict_at
     problem = problem_from(
         assignment.config,
         today.settings.model_copy(update=frozen),
@@ -174,11 +182,18 @@ def _places(then: Sequence[str], now: Sequence[str]) -> dict[int, int]:
 
 def changed_statements(problem: Problem, handed: HandedOut) -> list[str]:
     """The settings that the handout stated otherwise than the config now does."""
+    then, now = dict(handed.stated), _statements(problem.settings)
     return [
-        f"{name} was {'not set' if value is None else value}"
-        for name, value in handed.stated
-        if getattr(problem.settings, name) != value
+        f"{name} was {_in_words(then.get(name))}"
+        for name in then | now
+        if then.get(name) != now.get(name)
     ]
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(value)}]"
+    return "not set" if value is None else str(value)
 
 
 @lru_cache(maxsize=512)
@@ -189,6 +204,7 @@ def judged_by(assignment: Assignment, problem: Problem) -> str:
     """
     graph, settings = problem.graph, problem.settings
     used = {name for part in problem.parts for name in (part.id, *graph.ancestors[part.id])}
+    used |= problem.gives.table.keys() - problem.gives.graph.quantities.keys()
     used |= {name.rpartition("_")[0] for name in used}  # A cell's column, or a first prediction.
     own: Iterable[tuple[str, Any]] = [
         *(item for name in assignment.own_topics for item in assignment.topics[name].parts.items()),
@@ -207,6 +223,7 @@ def judged_by(assignment: Assignment, problem: Problem) -> str:
             assignment.config.marking.tolerance.model_dump(exclude_defaults=True),
             [getattr(settings, name) for name in (*STATED, "experiment")],
             [settings.x.unit, settings.y.unit],
+            *(item for item in _statements(settings).items() if item[0] in GIVEN),
         ],
         sort_keys=True,
     )

@@ -26,6 +26,7 @@ from grader.statistics.declared.inference import Alternative
 from grader.statistics.quantity import Notation
 
 MOST_ROWS = 10_000
+USUALLY_GIVEN = ("rows", "scatterplot")
 Texts = Annotated[tuple[str, ...], one_or_more(str)]
 Condition = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 
@@ -224,6 +225,14 @@ class Pattern(StrEnum):
     NO_RELATIONSHIP = "no-relationship"
 
 
+class Software(StrEnum):
+    SPSS = "spss"
+    R = "r"
+    MINITAB = "minitab"
+    EXCEL = "excel"
+    TI84 = "ti84"
+
+
 def _bare_id(value: Any) -> Any:
     return {"part": value} if isinstance(value, str) else value
 
@@ -249,8 +258,14 @@ class ProblemSettings(Scenario):
     """The slope under the null hypothesis."""
     alternative: Alternative = Alternative.TWO_SIDED
     """The side of the alternative hypothesis."""
+    gives: Annotated[tuple[str, ...], Field(max_length=60), one_or_more(str)] = USUALLY_GIVEN
+    """What students work from: rows, plots, figures, the equation or software output."""
+    software: Software = Software.SPSS
+    """The program whose output is given."""
+    blank: Texts = ()
+    """The quantities whose cells in the output are left empty."""
     summary: bool = False
-    """True gives students n, the means, the standard deviations and r in place of the rows."""
+    """True is short for `gives: [summary]`."""
     ask: Annotated[
         tuple[Annotated[Asked, BeforeValidator(_bare_id)], ...],
         Field(min_length=1, max_length=200),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from grader.assignment.gives import gives_of
 from grader.assignment.model import Problem
 from grader.assignment.recipe import recipe_for
 from grader.assignment.settings import MOST_ROWS, ProblemSettings
@@ -17,7 +18,6 @@ from grader.files.data import DataSet
 from grader.generation.variants import Variants
 from grader.statistics.numbers import format_number
 from grader.statistics.quantity import Notation
-from grader.statistics.standard import standard_graph
 
 
 def analysis_page(
@@ -40,7 +40,8 @@ def analysis_page(
         }
     ).model_copy(update={"confidence": confidence})
     recipe = recipe_for(settings, "", np.array([data.x, data.y]))
-    problem = Problem("", settings, recipe, standard_graph(), (), notation)
+    gives = gives_of(settings, ())
+    problem = Problem("", settings, recipe, gives, gives.graph, (), notation)
     no_model, first_row = np.full((1, 3), np.nan), np.ones(1)
     variants = Variants(
         "", ("",), data.x[None], data.y[None], no_model, np.array([[at]]), first_row

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import batched
 from string import ascii_lowercase
 
 import numpy as np
@@ -15,19 +16,20 @@ from grader.assignment.wording import number_texts, plain_texts
 from grader.documents.figures import data_texts, fixed, typeset
 from grader.documents.maths import Dialect
 from grader.documents.plots import Line, scatterplots
+from grader.documents.printouts import Printouts
 from grader.documents.prose import prose
 from grader.documents.skeleton import EDGE, fill, macros
 from grader.files.tables import csv_text, for_office
-from grader.generation.variants import Variants, key, option_order
+from grader.generation.variants import Variants, key, key_from_rows, option_order
 from grader.marking.answers import option_letters
 from grader.statistics.arrays import Array, Indices
 from grader.statistics.formula import Formula
-from grader.statistics.standard import SUMMARY
 from grader.statistics.walk import Walk
 
 LONGEST_TABLE = 60
 """More rows than this are only in the CSV file."""
 _BATCH_CELLS = 4000
+_FIGURES_ACROSS = 6
 
 _formula = lru_cache(maxsize=4096)(Formula)
 
@@ -87,8 +89,8 @@ class Fragments:
         return self.fill(prose(self.problem, text, self.dialect))
 
     def data_csv(self) -> list[str]:
-        """CSV; empty where the problem gives only summary figures."""
-        if self.problem.settings.summary:
+        """CSV; empty where the problem gives no rows."""
+        if not self.problem.gives.data:
             return [""] * len(self.variants)
         names = (self.problem.settings.x.name, self.problem.settings.y.name)
         header = csv_text(names if names[0] != names[1] else ("x", "y"), [])
@@ -100,9 +102,9 @@ class Fragments:
         ]
 
     def plot(self, kind: str = "Scatterplot", lines: Sequence[Line] = ()) -> list[str]:
-        """SVG; empty where the problem gives only summary figures."""
+        """SVG; empty where the problem gives no scatterplot."""
         settings, variants = self.problem.settings, self.variants
-        if settings.summary:
+        if not self.problem.gives.plot:
             return [""] * len(variants)
         labels = variable_label(settings.x), variable_label(settings.y)
         return scatterplots(variants.x, variants.y, *labels, kind=kind, lines=lines)
@@ -130,6 +132,15 @@ class Fragments:
     def _options(self) -> dict[str, list[list[str]]]:
         return {part.id: self.options(part) for part in self.problem.parts if part.options}
 
+    @cached_property
+    def _exact(self) -> Walk:
+        return key_from_rows(self.problem, self.variants)
+
+    @cached_property
+    def _printouts(self) -> Printouts:
+        assert self.problem.gives.output
+        return Printouts(self.problem, self.problem.gives.output, self._exact)
+
     def _make(self, name: str) -> Sequence[str]:
         match name.split(" ", 2):
             case ["row", row, column]:
@@ -156,6 +167,11 @@ class Fragments:
                 return [text + " (or &lt; .001)" * bool(p < 0.001) for text, p in pairs]
             case ["expected", part]:
                 return self.column(f"number {part}")
+            case ["printed", cell]:
+                return self._printouts.column(cell)
+            case ["plot"] if "fitted_line" in self.problem.gives.items:
+                line = Line(self._exact["intercept"], self._exact["slope"])
+                return self.plot("Scatterplot with the least-squares line", [line])
             case ["plot"]:
                 return self.plot()
             case ["plot", name]:
@@ -192,17 +208,26 @@ def story_text(problem: Problem) -> str:
     )
 
 
-def summary_figures(problem: Problem) -> list[tuple[str, str]]:
-    """Prose: each symbol with its number."""
-    return [
-        (f"${problem.graph[name].symbol(problem.notation)}$", f"{{{{ {name} }}}}")
-        for name in ("n", *SUMMARY)
+def figure_tables(problem: Problem) -> list[tuple[tuple[str, str], ...]]:
+    """Prose: each figure's symbol with its number, in tables that fit a phone."""
+    figures = [
+        (_heading(problem, name), f"{{{{ {shown} }}}}")
+        for name, shown in problem.gives.table.items()
+        if shown in problem.graph
     ]
+    return list(batched(figures, _FIGURES_ACROSS, strict=False))
 
 
-def row_blocks(n: int) -> list[range]:
+def _heading(problem: Problem, name: str) -> str:
+    quantity = problem.gives.full.quantities.get(name) or problem.graph[name]
+    symbol = quantity.symbol(problem.notation)
+    # Words such as "lower" do not say which figure this is.
+    return quantity.name if symbol.startswith(r"\text") else f"${symbol}$"
+
+
+def row_blocks(problem: Problem, n: int) -> list[range]:
     """The rows of tables that stand side by side."""
-    if n > LONGEST_TABLE:
+    if n > LONGEST_TABLE or "rows" not in problem.gives.items:
         return []
     size = -(-n // -(-n // 15))
     return [range(start, min(start + size, n)) for start in range(0, n, size)]
@@ -211,7 +236,6 @@ def row_blocks(n: int) -> list[range]:
 @lru_cache(maxsize=256)
 def data_skeleton(problem: Problem, n: int, dialect: Dialect = Dialect.HTML) -> Markup:
     pieces = macros("pages/pieces.html")
-    if problem.settings.summary:
-        write = partial(prose, problem, dialect=dialect)
-        return Markup(pieces.summary(summary_figures(problem), write))
-    return Markup(pieces.data(problem.settings.x, problem.settings.y, row_blocks(n)))
+    write = partial(prose, problem, dialect=dialect)
+    rows = pieces.data(problem.settings.x, problem.settings.y, row_blocks(problem, n))
+    return Markup("").join([rows, *(pieces.summary(t, write) for t in figure_tables(problem))])

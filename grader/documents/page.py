@@ -60,7 +60,9 @@ def _table_worth(problem: Problem, exhibit: Exhibit) -> str:
     parts = [part for part in problem.parts if part.box in exhibit.boxes]
     total = worth(sum(part.points for part in parts))
     sentences = [
-        f"Each numbered box is a part. Together they are worth {total}.",
+        f"Each numbered box is a part. Together they are worth {total}."
+        if len(parts) > 1 or not exhibit.given
+        else f"The numbered box is a part, worth {total}.",
         *(
             f"Part {part.box.number} was dropped and does not count."
             for part in parts
@@ -71,7 +73,7 @@ def _table_worth(problem: Problem, exhibit: Exhibit) -> str:
 
 
 def problem_context(problem: Problem, n: int, dialect: Dialect = Dialect.HTML) -> dict[str, Any]:
-    rows = row_blocks(n)
+    rows = row_blocks(problem, n)
     return {
         "problem": problem,
         "layout": list(layout(problem)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.students import Student
-from grader.documents.fragments import Fragments, summary_figures
+from grader.documents.fragments import Fragments, figure_tables
 from grader.documents.maths import Dialect, typst_string
 from grader.documents.page import assignment_context, problem_context, render, student_label
 from grader.documents.prose import prose
@@ -110,7 +110,7 @@ def _formulas(assignment: Assignment) -> list[tuple[str, str]]:
 def _section(problem: Problem, n: int, macro: str) -> str:
     context = problem_context(problem, n, Dialect.TYPST) | {
         "string": typst_string,
-        "summary": summary_figures(problem),
+        "figure_tables": figure_tables(problem),
         "steps": steps(problem),
     }
     return render(_TEMPLATE, macro, context)

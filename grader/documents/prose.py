@@ -12,7 +12,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.assignment.model import Problem
-from grader.assignment.wording import read_slot
+from grader.assignment.wording import read_slot, without_markup
 from grader.documents.maths import SLOT_MARKS, Dialect, Slots, maths, typst_string
 from grader.documents.skeleton import EDGE, hole
 from grader.errors import GraderError
@@ -41,7 +41,7 @@ _TYPST = {
 def _parser() -> MarkdownIt:
     """Only these rules are on, so HTML and images stay the characters that they are."""
     parser = MarkdownIt("zero").enable(
-        ["emphasis", "list", "backticks", "escape", "newline", "link"]
+        ["emphasis", "list", "backticks", "fence", "escape", "newline", "link"]
     )
     parser.validateLink = lambda url: url.startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
     # As in Pandoc, the signs in "$5 and $10" are money.
@@ -112,6 +112,9 @@ def _write(
         elif token.type.startswith("math"):
             tex = token.content.translate({code: f"{{{tex}}}" for code, tex in symbols.items()})
             yield maths(tex, slots, dialect, display=token.type != "math_inline")
+        elif token.type == "fence":
+            words = {code: without_markup(tex) for code, tex in symbols.items()}
+            yield _listing(token.content.translate(words), slots, dialect)
         elif token.type in ("text", "code_inline"):
             for piece in re.split(f"({SLOT_MARKS})", token.content):
                 if len(piece) == 1 and ord(piece) in symbols:
@@ -120,6 +123,24 @@ def _write(
                     yield _text(slots.get(piece, piece), dialect, is_code=token.tag == "code")
         elif not token.hidden:
             yield _markup(token, dialect)
+
+
+def _listing(lines: str, slots: Slots, dialect: Dialect) -> str:
+    """Fenced text, with its lines and spaces kept."""
+    pieces = [
+        slots.get(piece, piece)
+        for piece in re.split(f"({SLOT_MARKS})", lines.rstrip().expandtabs())
+    ]
+    if dialect is Dialect.TYPST:
+        strings = (
+            f'"{hole("number", each.source)}"'
+            if isinstance(each, Formula)
+            else ' + "\\n" + '.join(map(typst_string, each.split("\n")))
+            for each in pieces
+        )
+        return f"#raw({' + '.join(strings)}, block: true);"
+    text = "".join(_text(piece, dialect, is_code=False) for piece in pieces)
+    return f'<pre tabindex="0">{text}</pre>'
 
 
 def _text(content: str | Formula, dialect: Dialect, *, is_code: bool) -> str:

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_eval_con
 from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
+from grader.assignment.software.program import CELL
 from grader.assignment.wording import without_markup
 from grader.bundle import TEMPLATES
 
@@ -48,6 +49,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     templates.globals.update(hole=hole, stylesheet=stylesheet, without_markup=without_markup)
+    templates.globals.update(split_at_cells=CELL.split)
     return templates
 
 

@@ -29,7 +29,7 @@ class _Column(NamedTuple):
 
 def hand_tables(problem: Problem, n: int, steps: Sequence[str]) -> dict[str, Table]:
     """Skeletons of the deviations and the residuals, by the step that first needs each."""
-    if n > LONGEST_WORKED_TABLE or problem.settings.summary:
+    if n > LONGEST_WORKED_TABLE or not problem.gives.data:
         return {}
     x, y = problem.recipe.x_decimals, problem.recipe.y_decimals
     products = {

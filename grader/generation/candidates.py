@@ -10,7 +10,7 @@ from grader.assignment.recipe import Recipe
 from grader.assignment.settings import Pattern
 from grader.generation import planting
 from grader.generation.bits import uniforms
-from grader.generation.variants import Variants, key
+from grader.generation.variants import Variants, key, key_from_rows
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.numbers import to_figures
 from grader.statistics.walk import Walk
@@ -110,10 +110,11 @@ def faults(problem: Problem, variants: Variants) -> dict[str, Flags]:
     recipe, exact = problem.recipe, key(problem, variants)
     more_noise = "Raise sigma or y's decimals." if problem.simulated else "Use other rows."
     more_spread = "Widen x's range, or give it more decimals." if problem.simulated else more_noise
+    fit = key_from_rows(problem, variants) if problem.gives.output else exact
     found = {
         f"every x is the same. {more_spread}": np.ptp(variants.x, axis=1) == 0,
         f"every y is the same. {more_noise}": np.ptp(variants.y, axis=1) == 0,
-        f"the points lie exactly on a line. {more_noise}": exact["sse"] <= 1e-12 * exact["sst"],
+        f"the points lie exactly on a line. {more_noise}": fit["sse"] <= 1e-12 * fit["sst"],
     }
     for name, values, limits, remedy in (
         ("x", variants.x, recipe.x_limits, "Change x's range or its limits."),
@@ -143,6 +144,12 @@ def _unclear_parts(problem: Problem, exact: Walk) -> dict[str, Flags]:
             reason = f"part '{part.id}' has no clear answer. Raise n, or add it to `leave_out`."
             found[reason] = ~(np.abs(exact.evaluate(part.requires)) > 0)
         found[f"part '{part.id}' has no answer. Check its formula."] = ~np.isfinite(exact[part.id])
+        if problem.gives.shown and part.id in problem.gives.graph:
+            low, high, _ = part.quantity.limits
+            reason = (
+                f"the rounded figures make '{part.id}' impossible. Give others, or raise sigma."
+            )
+            found[reason] = (exact[part.id] < low) | (exact[part.id] > high)
         if part.options:
             right = np.sum([exact[option] for option in part.quantity.parents], axis=0)
             found[f"part '{part.id}' has no right option. Check each `when`."] = right == 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.assignment.model import Problem
 from grader.generation.candidates import candidates, faults
-from grader.generation.variants import Variants, givens, key
+from grader.generation.variants import Variants, givens, key, key_from_rows
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.numbers import magnitude, power_of_ten
 from grader.statistics.quantity import Way, is_internal
@@ -54,7 +54,8 @@ def screen_for(problem: Problem) -> Screen:
     checks: list[Check] = [*first, *(partial(_Batch.hides, way=way) for way in mistakes)]
     failures = _failures(problem, pilot, checks)
     fails = {check: failures[row].any(axis=0) for row, check in enumerate(checks)}
-    exact, kept, taken = key(problem, pilot), np.ones(len(pilot), dtype=bool), []
+    exact = (key_from_rows if problem.gives.output else key)(problem, pilot)
+    kept, taken = np.ones(len(pilot), dtype=bool), []
     for check in sorted(checks, key=lambda check: (check not in first, fails[check].sum())):
         left = kept & ~fails[check]
         if left.mean() >= 1 - MOST_REJECTED and not _bends(exact, left):

@@ -10,12 +10,9 @@ from grader.assignment.catalogue import CHANCE
 from grader.assignment.model import Part, Problem
 from grader.generation.bits import uniforms
 from grader.statistics.arrays import Array, Indices, as_number
-from grader.statistics.numbers import to_figures
 from grader.statistics.solver import given_data
-from grader.statistics.standard import SUMMARY, standard_graph
 from grader.statistics.walk import Given, Walk
 
-SUMMARY_FIGURES = 4
 ARRAYS = ("x", "y", "model", "predict_at", "observation")
 
 
@@ -93,9 +90,8 @@ def givens(problem: Problem, variants: Variants) -> Given:
         beta=beta,
         sigma=sigma,
     )
-    if problem.settings.summary:
-        exact = Walk(standard_graph(), given)
-        given |= {name: as_number(to_figures(exact[name], SUMMARY_FIGURES)) for name in SUMMARY}
+    if problem.gives.shown:
+        given |= {name: as_number(shown) for name, shown in problem.gives.numbers(given).items()}
     if CHANCE in problem.graph:
         stream = (variants.seed, problem.assignment_id, problem.id, CHANCE)
         given[CHANCE] = as_number(uniforms(stream, variants.seed_keys, 1))
@@ -108,6 +104,11 @@ def givens(problem: Problem, variants: Variants) -> Given:
 def key(problem: Problem, variants: Variants) -> Walk:
     """Index it by quantity id for each holder's exact value."""
     return Walk(problem.graph, givens(problem, variants))
+
+
+def key_from_rows(problem: Problem, variants: Variants) -> Walk:
+    """The standard quantities before any rounding. Output can round a small SSE to nothing."""
+    return Walk(problem.gives.full, givens(problem, variants))
 
 
 def option_order(problem: Problem, part: Part, variants: Variants) -> Indices:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from grader.assignment.giveaways import exhibit_texts, giveaways
+from grader.assignment.giveaways import exhibit_texts, giveaways, read_off
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.wording import plain_texts
 from grader.documents.prose import check_prose
@@ -68,6 +68,13 @@ def check(assignment: Assignment, variants: int = 300) -> Checked:
             f"In problem '{problem.id}', part '{name}' is not asked: it {reason}"
             for name, reason in problem.left_out.items()
         ]
+        if not problem.gives.data and (names := read_off(problem)):
+            checked.notes.append(
+                f"In problem '{problem.id}', what is given shows the answer to {', '.join(names)}, "
+                "so students read it off."
+                + " To have it worked out, list it in `blank`."
+                * bool(problem.gives.output)
+            )
     checked.notes += unseen_mistakes(assignment)
     return checked
 

@@ -179,7 +179,7 @@ def _write_student_files(
         blank = answer_file(assignment.boxes, assignment_id=assignment.id, student_id=student.id)
         stage.write(f"{folder}/answers.txt", blank)
     for problem in assignment.problems:
-        if not problem.settings.summary:
+        if problem.gives.data:
             for folder, text in zip(folders, data_csv(problem, issued[problem.id]), strict=True):
                 stage.write_table(f"{folder}/{problem.id}.csv", text)
     if "html" in formats:

@@ -104,7 +104,7 @@ def _for_parts(exhibit: Exhibit, parts: Sequence[Part]) -> Exhibit | None:
     boxes = {part.box for part in parts}
     later = [box.number for box in boxes if box.number >= exhibit.before]
     is_called_for = any(part.box in exhibit.boxes or exhibit.id in part.show for part in parts)
-    if not later or (exhibit.boxes and not is_called_for):
+    if not later or (exhibit.boxes and not (is_called_for or exhibit.given)):
         return None
     rows = tuple(
         tuple(cell if isinstance(cell, str) or cell in boxes else "" for cell in row)

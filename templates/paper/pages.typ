@@ -35,18 +35,21 @@ Each entry is the value of $t$ that has the column’s area to its right.
 {% macro handout() %}
 #problem({{ string(problem.title) }}, {{ string(worth(problem.parts|sum(attribute="points"))) }})
 #block(sticky: true)[{{ story }}]
-{% if problem.settings.summary %}
-#align(center, ruled(align: center, ({% for symbol, _ in summary %}[{{ prose(symbol) }}],{% endfor %}), ({% for _, number in summary %}[{{ prose(number) }}],{% endfor %})))
-{% else %}
+{% for figures in figure_tables %}
+#align(center, ruled(align: center, ({% for symbol, _ in figures %}[{{ prose(symbol) }}],{% endfor %}), ({% for _, number in figures %}[{{ prose(number) }}],{% endfor %})))
+{% endfor %}
+{% if blocks or problem.gives.plot %}
 #evidence(({% for rows in blocks %}
 ruled(([Row], {% if loop.length > 2 %}$x$, $y${% else %}{{ heading(problem.settings.x, "x") }}, {{ heading(problem.settings.y, "y") }}{% endif %}), (
 {%- for row in rows %}"{{ row + 1 }}", {{ value("row", row, "data x") }}, {{ value("row", row, "data y") }},{% endfor %})),
-{% endfor %}), {{ value("plot") }})
+{% endfor %}), {{ value("plot") if problem.gives.plot else "none" }})
+{% endif %}
+{% if problem.gives.data %}
 #aside({{ string(csv_note ~ " " ~ problem.id ~ ".csv.") }})
 {% endif %}
 {% for exhibits, parts in layout %}
 {% for shown in exhibits %}
-{{ exhibit(shown) }}
+{{ printout(shown) if shown.printed else exhibit(shown) }}
 {% endfor %}
 #parts({% for part in parts %}
 part("{{ part.box.number }}.", [{{ prose(part.text) }}{% if part.several %} Choose all that apply.{% endif %}], "{{ "not counted" if part.dropped else worth(part.points) }}"
@@ -76,6 +79,26 @@ part("{{ part.box.number }}.", [{{ prose(part.text) }}{% if part.several %} Choo
 #aside[{{ prose(shown.note) }}{% if shown.boxes %} #{{ string(table_worth(shown)) }}{% endif %}]
 {% endif %}
 ]
+{% endmacro %}
+
+{% macro printed(text) -%}
+{% for piece in split_at_cells(text) %}{{ string(piece) if loop.index is odd else " + " ~ value("printed", piece) ~ " + " }}{% endfor %}
+{%- endmacro %}
+
+{% macro printout(shown) %}
+#printout({{ printed(shown.title) }}, [
+{% if shown.fixed_width %}
+#raw({{ printed(shown.text) }}, block: true)
+{% elif shown.rows %}
+#ruled(labelled: true, size: {{ "7.5pt" if shown.head|length > 6 else "9.5pt" }}, ({% for cell in shown.head %}{{ printed(cell) }},{% endfor %}), (
+{% for row in shown.rows %}
+{% for cell in row %}{{ printed(cell) if cell is string else 'cell("%d")' % cell.number }},{% endfor %}
+
+{% endfor %}))
+{% else %}
+#({{ printed(shown.text) }})
+{% endif %}
+], {{ printed(shown.note) }}, {{ string(table_worth(shown) if shown.boxes else "") }})
 {% endmacro %}
 
 {% macro key() %}

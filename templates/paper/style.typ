@@ -7,6 +7,7 @@
   set document(title: title)
   set page(paper: paper, margin: (x: 20mm, top: 18mm, bottom: 20mm))
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", number-width: "tabular")
+  show raw.where(block: true): block.with(fill: rgb("#f2f6fa"), inset: 7pt, radius: 2pt, breakable: false)
   show heading: set text(fill: accent)
   show heading.where(level: 1): set text(size: 20pt)
   show heading.where(level: 2): set text(size: 13.5pt)
@@ -29,13 +30,13 @@
 
 #let problem(title, worth) = heading(level: 2)[#title #h(0.4em) #aside(worth)]
 
-#let ruled(head, cells, align: right, labelled: false) = {
-  set text(size: 10pt)
+#let ruled(head, cells, align: right, labelled: false, size: 10pt) = {
+  set text(size: size)
   table(
     columns: head.len(),
     align: (x, y) => if labelled and x == 0 { left } else { align } + if y == 0 { bottom } else { horizon },
     stroke: none,
-    inset: (x: 5pt, y: 3.4pt),
+    inset: (x: size / 2, y: 3.4pt),
     table.hline(stroke: 0.8pt),
     table.header(..head, table.hline(stroke: 0.4pt)),
     ..cells,
@@ -54,15 +55,24 @@
 // One table stands beside the plot, and several stand above it.
 #let evidence(tables, svg) = {
   set align(center)
-  if tables.len() == 1 {
+  if tables.len() == 1 and svg != none {
     block(breakable: false, grid(columns: (auto, 84mm), column-gutter: 7mm, tables.first(), plot(svg, 84mm)))
   } else {
     if tables.len() > 0 {
       block(breakable: false, grid(columns: tables.len(), column-gutter: 7mm, ..tables))
     }
-    plot(svg, 95mm)
+    if svg != none { plot(svg, 95mm) }
   }
 }
+
+// One block of software output.
+#let printout(title, body, ..notes) = block(breakable: false, width: 100%, above: 1.2em, {
+  set block(spacing: 0.6em)
+  set par(spacing: 0.6em)
+  if title != "" { block(strong(title)) }
+  body
+  for note in notes.pos().filter(note => note != "") { block(aside(note)) }
+})
 
 #let answer-box(width, height) = rect(width: width, height: height, stroke: 0.5pt + soft, radius: 2pt)
 

@@ -85,7 +85,7 @@ def test_a_topic_keeps_the_parts_that_can_work(tmp_path):
         ("data: published, ask: model_mean", "real data have none"),
         ("data: published, ask: linear-functions", "real data have none"),
         ("plant: curvature, ask: model_mean", "`plant` makes untrue"),
-        ("summary: true, ask: slope_without", "needs the rows"),
+        ("summary: true, ask: slope_without", "it needs the rows"),
         ("summary: true, ask: hand-calculation", "Part 'x_mean' is a figure"),
         ("summary: true, ask: r", "nothing to work out"),
         ("n: 26, ask: hand-calculation", "Set n to 25 or less"),

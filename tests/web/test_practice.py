@@ -3,9 +3,10 @@ import re
 import numpy as np
 import pytest
 
+from grader.documents.handout import handout_form
 from grader.generation.draw import draw_variants
 from grader.generation.variants import key
-from grader.web.practice import practice_for
+from grader.web.practice import only, practice_for
 from tests.web.browsing import PROBLEM, Form, right_answers
 
 ASKED = ["x_mean", "sxx", "slope", "sse", "df_error", "t_critical"]
@@ -88,3 +89,14 @@ def test_practice_can_be_turned_off(course):
     assert "Practice" not in form.text
     for address in ("", "crime/", "crime/abc"):
         assert visitor.open(f"/a/hw/practice/{address}").status_code == 404
+
+
+def test_practice_gives_what_the_graded_problem_gives(course):
+    settings = {"gives": ["output"], "blank": ["t", "df_model"], "ask": ["t", "df_model", "r"]}
+    practice = practice_of(course(problems=[CRIME | settings]))
+    variants = draw_variants(practice.problems[0], ["someone"])
+    form = handout_form(only(practice, ["r"]), {"crime": variants})
+    assert "Sum of Squares" in form
+    assert "Unstandardized B" in form
+    assert form.count("<input") == 1
+    assert not re.search("<svg|text/csv", form)

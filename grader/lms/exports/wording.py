@@ -11,7 +11,7 @@ from markupsafe import Markup
 from grader.assignment.exhibits import Exhibit
 from grader.assignment.model import Assignment, Part, Problem
 from grader.assignment.rules import MistakeRule
-from grader.documents.fragments import Fragments, data_skeleton, story_text
+from grader.documents.fragments import Fragments, data_skeleton, row_blocks, story_text
 from grader.documents.maths import Dialect
 from grader.documents.prose import prose
 from grader.documents.skeleton import EDGE, macros
@@ -65,6 +65,15 @@ def _questions(
     return [Question(problem.id, *row) for row in rows]
 
 
+def _on_one_line(markup: str) -> str:
+    """Several formats and editors squeeze white space, even in fixed-width text."""
+    return re.sub(
+        "(?s)<pre>.*?</pre>",
+        lambda pre: re.sub("[ \t]", "&#160;", pre[0]).replace("\n", "<br/>"),
+        markup,
+    )
+
+
 class _Wording:
     """Each method gives one item for each variant."""
 
@@ -83,28 +92,34 @@ class _Wording:
 
     def _fill(self, skeleton: str) -> list[Markup]:
         bare = re.sub("<table[^>]*>", f"<table {self.target.table_style}>", skeleton)
+        bare = bare.replace(' tabindex="0">', ">")
         if EDGE not in bare:
-            return [Markup(bare)] * len(self.names)
-        return list(
-            map(Markup, self.fragments.fill(bare, {"stamp": self.stamps, "name": self.names}))
-        )
+            return [Markup(_on_one_line(bare))] * len(self.names)
+        texts = self.fragments.fill(bare, {"stamp": self.stamps, "name": self.names})
+        return list(map(Markup, map(_on_one_line, texts) if "<pre>" in bare else texts))
 
     def intros(self) -> list[Markup]:
         problem, n, file_root = self.problem, self.fragments.n, self.target.file_root
         data = Markup(data_skeleton(problem, n, self.dialect).strip())
-        if file_root is None and (not data or any(shown.plot for shown in problem.exhibits)):
-            needs = "a plot" if data else f"a data file for its {n} rows"
+        gives = problem.gives
+        needs_file = gives.data and not row_blocks(problem, n)
+        # Students who have the rows can draw the scatterplot for themselves.
+        needs_plot = "fitted_line" in gives.items or (gives.plot and not gives.data)
+        if file_root is None and (
+            needs_file or needs_plot or any(e.plot for e in problem.exhibits)
+        ):
+            needs = f"a data file for its {n} rows" if needs_file else "a plot"
             raise GraderError(
                 f"Problem '{problem.id}' needs {needs}, which this format cannot carry. "
                 "Export with --answer-sheet, and give out handouts."
             )
         story = self.prose(f"{self.instructions}\n\n{story_text(problem)}", paragraphs=True)
-        return self._fill(macros(_PIECES).intro(problem, story, data, n, file_root))
+        return self._fill(macros(_PIECES).intro(problem, story, data, needs_file, file_root))
 
     def files(self) -> list[dict[str, str]]:
         if self.target.file_root is None:
             return [{} for _ in self.names]
-        endings = {".csv": self.fragments.data_csv(), ".svg": self.fragments.plot()} | {
+        endings = {".csv": self.fragments.data_csv(), ".svg": self.fragments.column("plot")} | {
             f"-{shown.id}.svg": self.fragments.exhibit_plot(shown.plot)
             for shown in self.problem.exhibits
             if shown.plot
@@ -115,10 +130,10 @@ class _Wording:
         ]
 
     def _exhibit(self, shown: Exhibit) -> str:
-        """The handout's own markup, with its plot as a file and no attribute that QTI lacks."""
+        """The handout's own markup, with its plot as a file."""
         markup = str(macros("pages/pieces.html").exhibit(shown, self.prose))
         image = macros(_PIECES).exhibit_image(shown, self.target.file_root)
-        return re.sub("<figure>.*</figure>", lambda _: image, markup).replace(' tabindex="0"', "")
+        return re.sub("<figure>.*</figure>", lambda _: image, markup)
 
     def blanks(self, part: Part, key: NumberKey | None) -> Iterator[Blank]:
         pieces = macros(_PIECES)
