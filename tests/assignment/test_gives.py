@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from datetime import date
 
 import numpy as np
 import pytest
@@ -208,7 +209,7 @@ def test_a_revision_keeps_what_it_gave(tmp_path):
     assert "gives" not in stored + judged_by(plain, plain.problems[0])
     form = DataForm.of(plain.problems[0].recipe.record())
     for then, now in (plain, printed), (printed, plain):
-        handed = Revision.read(1, Revision(1, handout_of(then)).text()).problems["p"]
+        handed = Revision.read(1, Revision(1, handout_of(then)).text(), date.max).problems["p"]
         problem = as_handed_out(now, handed, form)
         assert problem.gives.items == then.problems[0].gives.items
         basis = json.loads(judged_by(now, problem))
