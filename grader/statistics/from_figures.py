@@ -100,9 +100,9 @@ class _Plan:
         return frozenset(route.parents).union(*(self.steps[parent] for parent in route.parents))
 
     def _length(self, route: Formula) -> int:
-        """How many results must be worked out first, other than counts."""
-        steps = self._behind(route) - self._figures
-        return sum(bool(self.routes[name]) and not self._full[name].exact for name in steps)
+        """How many results must be worked out first, apart from counts and critical values."""
+        data = self._figures | ROWS
+        return sum(not data.isdisjoint(self.steps[name]) for name in self._behind(route) - data)
 
     def _place(self, name: str, route: Formula) -> None:
         self.routes.setdefault(name, []).append(route)
