@@ -79,6 +79,6 @@ def shortfall(gives: Gives, name: str, lacked: list[str]) -> str:
     if lacked == [name]:
         taught = gives.graph[name].routes[0].parents
         lacked = [each for each in taught if each in gives.unknown and not is_internal(each)]
-    remedy = "Add to `gives`, or ask it in another problem."
+    remedy = "Add more to `gives`, or ask it in another problem."
     needs = "the rows" if ROWS & set(lacked) else " and ".join(lacked or ["n"])
     return f"cannot be answered from what is given: it needs {needs}. {remedy}"

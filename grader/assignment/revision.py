@@ -57,6 +57,16 @@ class HandedOut:
     def parts(self) -> tuple[str, ...]:
         return tuple(part for part, _ in self.numbers)
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What it stated, with the defaults that go unsaid."""
+        unsaid = {name: ProblemSettings.model_fields[name].default for name in GIVEN}
+        return unsaid | dict(self.stated)
+
+    @property
+    def statements(self) -> list[str]:
+        return [f"{name} is {_in_words(value)}" for name, value in self.settings.items()]
+
 
 @dataclass(frozen=True)
 class Revision:
@@ -182,11 +192,10 @@ def _places(then: Sequence[str], now: Sequence[str]) -> dict[int, int]:
 
 def changed_statements(problem: Problem, handed: HandedOut) -> list[str]:
     """The settings that the handout stated otherwise than the config now does."""
-    then, now = dict(handed.stated), _statements(problem.settings)
     return [
-        f"{name} was {_in_words(then.get(name))}"
-        for name in then | now
-        if then.get(name) != now.get(name)
+        f"{name} was {_in_words(value)}"
+        for name, value in handed.settings.items()
+        if getattr(problem.settings, name) != value
     ]
 
 

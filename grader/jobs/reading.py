@@ -160,7 +160,7 @@ def _differences(revision: Revision, others: Sequence[Revision]) -> list[str]:
         problems = each.problems.values()
         return [
             *(f"Q{box.number} is {box.column}" for box in each.boxes),
-            *(f"{name} is {value}" for handed in problems for name, value in handed.stated),
+            *(statement for handed in problems for statement in handed.statements),
             *(
                 f"{part} has the options {' / '.join(text[:30] for text in texts)}"
                 for handed in problems

@@ -215,7 +215,8 @@ def test_a_revision_keeps_what_it_gave(tmp_path):
         basis = json.loads(judged_by(now, problem))
         assert basis == json.loads(judged_by(then, then.problems[0]))
         assert basis != json.loads(judged_by(now, now.problems[0]))
-        assert len(changed_statements(now.problems[0], handed)) == 3
+        changes = changed_statements(now.problems[0], handed)
+        assert changes[0] == f"gives was [{', '.join(then.problems[0].gives.items)}]"
 
 
 def test_the_test_of_a_correlation_agrees_with_scipy(tmp_path):

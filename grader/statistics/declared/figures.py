@@ -78,6 +78,7 @@ def rearranged(alternative: Alternative, *, zero_null: bool) -> dict[str, list[s
         "ssm": ["msm * df_model", "r_squared * sst"],
         "mse": ["s^2", "msm / f"],
         "msm": ["f * mse"],
+        "s": ["se_slope * sqrt(sxx)"],
         "sx": ["sqrt(x_variance)", "r * sy / slope"],
         "sy": ["sqrt(y_variance)", "slope * sx / r"],
         "slope": [
