@@ -9,10 +9,10 @@ from collections import Counter
 from random import Random
 
 import grader
-from benchmarks.fairness import LAYOUTS, MODELS, _load
 from benchmarks.simulated_students import answer
 from benchmarks.student_mistakes import MISTAKES
 from benchmarks.student_working import Task
+from benchmarks.trial_classes import FITTING_MODELS, LAYOUTS, MODELS, load
 from grader.marking.mark import mark_sheets
 from grader.review.copies import find_copies
 
@@ -29,13 +29,13 @@ def own_work(task: Task, asked: tuple[str, ...], rng: Random) -> list[str]:
     """Half are honest, a quarter make a known mistake, and a quarter a slip of arithmetic."""
     kind = rng.randrange(4)
     mistake = rng.choice(MISTAKES) if kind == 0 else None
-    return list(answer(task, asked, rng, mistake=mistake, slip=kind == 1).answers.values())
+    return list(answer(task, asked, rng, mistake=mistake, slips=int(kind == 1)).answers.values())
 
 
 def one_class(model: str, layout: str, size: int, seed: int) -> Counter[str]:
     """`size` students do their own work, and a few more of each kind copy."""
     rng, asked = Random(f"{seed} {model} {layout}"), LAYOUTS[layout][0]
-    assignment = _load(MODELS[model], layout, seed, rng)
+    assignment = load(MODELS[model], layout, seed, rng)
     copiers = [*KINDS] * max(1, round(size * COPIED_SHARE))
     issued = grader.draw(assignment, [f"s{number}" for number in range(size + len(copiers))])
     drawn = issued["p"]
@@ -60,7 +60,7 @@ def one_class(model: str, layout: str, size: int, seed: int) -> Counter[str]:
 
 def run(layout: str, sheets: int, class_size: int, seed: int = 1) -> Counter[str]:
     """Classes take the models in turn."""
-    models, total = list(MODELS), Counter[str]()
+    models, total = list(FITTING_MODELS), Counter[str]()
     for number in range(max(1, sheets // class_size)):
         total += one_class(models[number % len(models)], layout, class_size, seed + number)
     return total

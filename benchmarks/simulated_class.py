@@ -9,10 +9,10 @@ from random import Random
 import yaml
 
 import grader
-from benchmarks.fairness import ALL_STEPS
 from benchmarks.simulated_students import answer
 from benchmarks.student_mistakes import MISTAKES
 from benchmarks.student_working import Task
+from benchmarks.trial_classes import ALL_STEPS
 from grader.files.tables import csv_text
 from grader.jobs.export import export
 from tests.lms.simulated_systems import SYSTEMS

@@ -1,9 +1,10 @@
 """Simulated students, who answer in text as people do. They share no code with the grader.
 
 An honest student rounds to 2-4 decimals or 3-4 significant figures, takes any textbook route, and
-works by hand, by calculator or with software. One who meets a negative sum of squares tries another
-route, and one whose rounding alone gives an impossible r starts again at full precision. A part
-that a mistake has made impossible to compute is left blank.
+works by hand, by calculator or with software. A few carry one decimal, or cut digits off. One who
+meets a negative sum of squares tries another route, and one whose rounding alone gives an
+impossible r starts again at full precision. A part that a mistake has made impossible to compute
+is left blank.
 """
 
 from collections.abc import Sequence
@@ -15,6 +16,10 @@ from benchmarks.student_mistakes import Mistake
 from benchmarks.student_working import COPIES, UNROUNDED, Task, Working
 
 SMALLEST_SLIP = 0.03
+_FROM_THE_TABLE = (
+    *("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy", "x_mean", "y_mean", "sxx", "syy", "sxy"),
+    *("sx", "sy", "slope", "intercept", "r", "sse", "ssm"),
+)
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,13 @@ def answer(
     rng: Random,
     *,
     mistake: Mistake | None = None,
-    slip: bool = False,
+    slips: int = 0,
     student: Student | None = None,
 ) -> Attempt:
-    """A new student's sheet: honest, or with one mistake, or with one slip of arithmetic."""
+    """A new student's sheet: honest, or with one mistake, or with slips of arithmetic."""
     student = student or Student(rng)
     for _ in range(3):
-        attempt = _attempt(task, asked, rng, student, mistake, slip)
+        attempt = _attempt(task, asked, rng, student, mistake, slips)
         if attempt.working.routes.items() <= student.routes.items():
             break
         # The error forced a change of route. Compare with honest work that takes the new one too.
@@ -56,13 +61,11 @@ def _attempt(
     rng: Random,
     student: Student,
     mistake: Mistake | None,
-    slip: bool,
+    slips: int,
 ) -> Attempt:
     honest, right = _work_honestly(task, asked, student)
-    if slip:
-        step, value = _slip(honest, rng)
-        working = Working(task, student, {step: lambda w: value}, honest)
-        cause = f"slip in {step}: {value:g} for {honest.result(step):g}"
+    if slips:
+        working, cause = _with_slips(honest, asked, slips, rng)
     elif mistake and (not mistake.needs or mistake.needs in asked):
         seen = mistake.data(task) if mistake.data else task
         working, cause = Working(seen, student, mistake.steps, honest), mistake.form
@@ -96,8 +99,37 @@ def _type(working: Working, part: str) -> str:
     if part != "p_value":
         return working.student.type_number(COPIES.get(part, part), value)
     if value == 0 and part in working.wrong:
-        return ".000" if working.student.kind == "SPSS" else "0"
+        return "0"
     return working.student.type_p_value(value)
+
+
+def copied_line(task: Task, other: Task, asked: Sequence[str], rng: Random) -> Attempt:
+    """Takes whatever needs the table from a classmate, and works the rest for their own handout."""
+    theirs, student = Working(other, Student(rng)), Student(rng, "hand")
+    taken = {step: lambda w, step=step: theirs.by_the_book(step) for step in _FROM_THE_TABLE}
+    working = Working(task, student, taken)
+    answers = {part: _type(working, part) for part in asked}
+    return Attempt(answers, answers, (), "copied line", working)
+
+
+def _with_slips(
+    honest: Working, asked: Sequence[str], count: int, rng: Random
+) -> tuple[Working, str]:
+    """Each slip changes the digits of what its step gives after the slips before it."""
+    working, wrong = honest, {}
+    while len(wrong) < count:
+        step, value = _slip(working, rng)
+        order = list(working.results)
+        if all(order.index(step) > order.index(earlier) for earlier in wrong if earlier in order):
+            wrong[step] = value
+        else:
+            working, wrong = honest, {}
+            continue
+        formulas = {name: lambda w, value=value: value for name, value in wrong.items()}
+        working = Working(honest.task, honest.student, formulas, honest)
+        for part in asked:
+            _type(working, part)
+    return working, "slip in " + ", ".join(f"{step}: {value:g}" for step, value in wrong.items())
 
 
 def _slip(working: Working, rng: Random) -> tuple[str, float]:

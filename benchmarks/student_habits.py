@@ -11,12 +11,16 @@ class Habit(NamedTuple):
 
     digits: int
     significant: bool = False
+    cuts: bool = False  # drops the further digits
 
     def places(self, value: float) -> int:
         magnitude = math.floor(math.log10(abs(value))) if value else 0
         return max(self.digits - 1 - magnitude if self.significant else self.digits, 1 - magnitude)
 
     def round(self, value: float) -> float:
+        if self.cuts:
+            scale = 10.0 ** self.places(value)
+            return round(math.trunc(value * scale * (1 + 1e-13)) / scale, self.places(value))
         # The nudge sends a tie upwards even where binary holds it a shade low.
         return round(value * (1 + 1e-13), self.places(value))
 
@@ -27,7 +31,7 @@ class Habit(NamedTuple):
         return f"{value:.{max(self.places(value), 0)}f}"
 
     def __str__(self) -> str:
-        return f"{self.digits} {'s.f.' if self.significant else 'd.p.'}"
+        return f"{self.digits} {'s.f.' if self.significant else 'd.p.'}{' cut' * self.cuts}"
 
 
 HAND_HABITS = (Habit(2), Habit(3), Habit(4), Habit(3, True), Habit(4, True))
@@ -57,6 +61,10 @@ class Student:
         self.software = self.kind in SOFTWARE_HABITS
         self.usual_habit = SOFTWARE_HABITS.get(self.kind) or rng.choice(HAND_HABITS)
         self.mixes_habits = not self.software and rng.random() < 0.4
+        self.cuts = not self.software and self.kind != "spreadsheet" and rng.random() < 0.1
+        if self.kind == "hand" and rng.random() < 0.06:
+            self.usual_habit, self.mixes_habits = Habit(1), False
+        self.usual_habit = self.usual_habit._replace(cuts=self.cuts)
         # The chance of going on from a result as written, not from the calculator's memory.
         self.carry = rng.choice(
             (1, 1, 1, 0.5) if self.kind == "hand" else (0, 1) if self.software else (0,)
@@ -65,6 +73,7 @@ class Student:
         self.uses_table = rng.random() < {"hand": 0.8, "calculator": 0.4}.get(self.kind, 0)
         self.brackets_p = self.uses_table and rng.random() < 0.4
         self.smallest_p = 0.001 if self.kind == "SPSS" else rng.choice((0, 0, 0.001, 0.0001))
+        self.has_older_spss = self.kind == "SPSS" and rng.random() < 0.3
         self._rows, self._columns = rng.choice(TABLE_ROWS), rng.choice(TABLE_COLUMNS)
         self._takes_nearest_row = rng.random() < 0.5
 
@@ -76,7 +85,9 @@ class Student:
     def habit(self, step: str) -> Habit:
         if not self.mixes_habits:
             return self.usual_habit
-        return self.choose("habit", step, lambda rng: rng.choice(HAND_HABITS))
+        return self.choose("habit", step, lambda rng: rng.choice(HAND_HABITS))._replace(
+            cuts=self.cuts
+        )
 
     def carries_written(self, step: str) -> bool:
         if self.carry in (0, 1):
@@ -109,10 +120,12 @@ class Student:
             below = [f"{column:g}" for column in self._columns if column <= p]
             above = [f"{column:g}" for column in self._columns if column > p]
             return " < ".join([*below[-1:], "p", *above[:1]]) if above else f"p > {below[-1]}"
+        if p < 0.0005 and self.has_older_spss:
+            return ".000"
         if p < self.smallest_p:
             return f"p < {self.smallest_p:g}".replace("0.", ".")
         return self.type_number("p_value", p)
 
     def __str__(self) -> str:
-        habit = "mixed habits" if self.mixes_habits else self.usual_habit
+        habit = "mixed habits" + " cut" * self.cuts if self.mixes_habits else self.usual_habit
         return f"{self.kind}, {habit}, carry {self.carry}, {'table' * self.uses_table or 'exact'} t"

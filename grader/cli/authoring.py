@@ -128,6 +128,8 @@ def _report(trial: Trial) -> None:
         )
     if often := [f"{id} ({n} of {made[id]})" for id, n in passed.items() if n > made[id] / 4]:
         rows.append(("", f"often too near the right answer to see: {', '.join(often)}"))
+    if widths := [f"{name} {100 * share:.2g}%" for name, share in trial.widths.items()]:
+        rows.append(("rounding", f"can excuse answers this far from the key: {', '.join(widths)}"))
     rows.append(("redraws", f"{trial.redraws.total()} for unsound data"))
     rows += [("", f"{n}: {why.split('. ')[0]}") for why, n in trial.redraws.most_common(3)]
     rows.append(("", f"{trial.screened:.0%} of sound draws hide a common mistake and are redrawn"))

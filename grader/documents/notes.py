@@ -13,6 +13,7 @@ from grader.documents.prose import prose
 from grader.documents.skeleton import macros
 from grader.documents.working import step
 from grader.marking.answers import options_in
+from grader.marking.causes import SLIP
 from grader.marking.marks import CORRECT, INCORRECT, Finding, ProblemMarks
 from grader.statistics.quantity import Mistake
 
@@ -122,7 +123,7 @@ class Notes:
 
     def _finding(self, found: Finding, sheet: int) -> str:
         problem = self._problem
-        explanation = found.explanation if self._expected else found.mistake.lesson
+        explanation = found.explanation if self._expected or found.row else found.mistake.lesson
         needs_numbers = self._expected and "{{" not in explanation and len(found.seen_at) == 1
         if needs_numbers and found.mistake.id in TELLING_MISTAKES:
             # The student may have gone round an earlier slip, which the formula would bring in.
@@ -135,6 +136,7 @@ class Notes:
             tuple(sorted(problem.parts[at].box.number for at in found.parts[1:])),
             prose(problem, other.lesson) if other and self._may_name(other) else "",
             _formula(problem, found.parts[0], True) if needs_numbers else "",
+            found.hedged and found.mistake.id != SLIP,
         )
 
 

@@ -12,11 +12,22 @@ from grader.assignment.model import Assignment
 from grader.errors import GraderError
 from grader.files.tables import csv_text, heading_key, quoted, read_table
 from grader.files.times import read_times
-from grader.gradebook.adjustments import CURRENT, EARLIER, TOTAL, WHOLE, Adjustment, Kind
+from grader.gradebook.adjustments import (
+    CURRENT,
+    EARLIER,
+    RESTORED,
+    TOTAL,
+    WHOLE,
+    WITHHELD,
+    Adjustment,
+    Kind,
+)
 
 COLUMNS = ("student_id", "part", "points", "answer", "excused", "due", "data", "comment")
 type _Readings = Sequence[Mapping[str, datetime]]
-_KEYS = {heading_key(name): name for name in COLUMNS}
+_ALL_COLUMNS = (*COLUMNS, "follow_through")
+"""The last is seldom needed, so a new table lacks it."""
+_KEYS = {heading_key(name): name for name in _ALL_COLUMNS}
 _FOR_THE_INSTRUCTOR = ("name", "note", "notes")
 _YES_OR_NO = {"": None} | dict.fromkeys(("yes", "y", "true", "x", "1", "excused"), True)
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "0"), False)
@@ -69,10 +80,10 @@ def read_adjustments(path: Path, notes: list[str] | None = None) -> list[Written
     known = (*_KEYS, *_FOR_THE_INSTRUCTOR, "")
     strays = [h for h, key in zip(table.header, table.keys, strict=True) if key not in known]
     # A stray column may be a misnamed one, unless none is missing.
-    if (strays and not table.has(*_KEYS)) or not table.has("studentid"):
+    if (strays and not table.has(*map(heading_key, COLUMNS))) or not table.has("studentid"):
         raise GraderError(
             f"{path}: the columns are {table.headings()}. It needs student_id, and may have "
-            f"{', '.join(COLUMNS[1:])}, and name and note for your own use."
+            f"{', '.join(_ALL_COLUMNS[1:])}, and name and note for your own use."
         )
     rows = {
         n: {name: table.cell(cells, key) for key, name in _KEYS.items()} for n, cells in table.rows
@@ -89,7 +100,7 @@ def read_adjustments(path: Path, notes: list[str] | None = None) -> list[Written
 
 def read_row(cells: Mapping[str, str], source: str, times: _Readings = ()) -> list[Adjustment]:
     """From texts keyed by COLUMNS. `times` is how its table's whole due column reads."""
-    row = {name: cells.get(name, "").strip() for name in COLUMNS}
+    row = {name: cells.get(name, "").strip() for name in _ALL_COLUMNS}
     part, excused, data = (row[name].casefold() for name in ("part", "excused", "data"))
     try:
         if row["points"] and not part:
@@ -102,12 +113,16 @@ def read_row(cells: Mapping[str, str], source: str, times: _Readings = ()) -> li
             raise ValueError("a student is excused from the whole assignment: leave part empty")
         if data not in ("", EARLIER, CURRENT):
             raise ValueError(f"data is {quoted([row['data']])}. Write {EARLIER} or {CURRENT}")
+        if (follows := row["follow_through"].casefold()) not in ("", WITHHELD, RESTORED):
+            found = quoted([row["follow_through"]])
+            raise ValueError(f"follow_through is {found}. Write {WITHHELD} or {RESTORED}")
         settings = [
             (Kind.POINTS, _points(row["points"]) if row["points"] else None, part),
             (Kind.ANSWER, row["answer"] or None, part),
             (Kind.EXCUSED, _YES_OR_NO[excused], ""),
             (Kind.DUE, _due(row["due"], times) if row["due"] else None, ""),
             (Kind.DATA, data or None, ""),
+            (Kind.FOLLOW_THROUGH, follows or None, "" if part in WHOLE else part),
             (Kind.COMMENT, row["comment"] or None, part),
         ]
     except ValueError as error:

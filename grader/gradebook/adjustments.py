@@ -12,6 +12,7 @@ MINIMUM = "minimum"
 """In place of a part: the final mark is at least these points."""
 WHOLE = ("", TOTAL, MINIMUM)
 EARLIER, CURRENT = "earlier", "current"
+WITHHELD, RESTORED = "withheld", "restored"
 
 
 class Kind(StrEnum):
@@ -25,6 +26,8 @@ class Kind(StrEnum):
     """An extension, in ISO 8601 on the deadline's clock."""
     DATA = "data"
     """After a reissue, whether imported work is on the EARLIER data or the CURRENT."""
+    FOLLOW_THROUGH = "follow_through"
+    """WITHHELD or RESTORED, in the problem of the part that it names, or else in all."""
     ATTEMPT = "attempt"
     """One more, on the website."""
 
@@ -69,6 +72,7 @@ class Ruling:
     excused: bool = False
     due: datetime | None = None
     data: str = ""
+    follow_through: str = ""
 
     @classmethod
     def of(cls, adjustments: Iterable[Adjustment]) -> Ruling:
@@ -88,6 +92,8 @@ class Ruling:
                     ruling.due = datetime.fromisoformat(one.value)
                 case Kind.DATA:
                     ruling.data = one.value
+                case Kind.FOLLOW_THROUGH:
+                    ruling.follow_through = one.value
         return ruling
 
     @property

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.revision import as_handed_out, judged_by
-from grader.gradebook.adjustments import NO_RULING, Ruling
+from grader.gradebook.adjustments import NO_RULING, RESTORED, Kind, Ruling
 from grader.gradebook.attempts import Answered, Attempt
 from grader.gradebook.variants import Variant, batch_of
 from grader.gradebook.work import Work
 from grader.marking.judgements import MARKER, as_judged, judgements
-from grader.marking.mark import judge, with_rules
+from grader.marking.mark import judge, with_follow_through, with_rules
 from grader.marking.marks import ProblemMarks
 from grader.progress import Progress, silently
 
@@ -54,7 +54,12 @@ def piece_of(
     if not work.adjustments:
         return Piece(work, attempt, problem, variant, typed, NO_RULING)
     columns = {part.box.column for part in problem.parts}
-    own = (one for one in work.adjustments if one.part in columns and work.belongs(one, attempt))
+    own = (
+        one
+        for one in work.adjustments
+        if (one.part in columns and work.belongs(one, attempt))
+        or (one.kind is Kind.FOLLOW_THROUGH and not one.is_for_part)
+    )
     return Piece(work, attempt, problem, variant, typed, Ruling.of(own))
 
 
@@ -111,6 +116,9 @@ class Marker:
         if len(fresh) < len(pieces):
             stored = [self._known[key].text for key in keys]
             judged = as_judged(problem, variants, list(zip(*sheets, strict=True)), stored)
+        ruled = enumerate(one.ruling.follow_through for one in pieces)
+        if is_allowed := {at: word == RESTORED for at, word in ruled if word}:
+            judged = with_follow_through(judged, is_allowed)
         return with_rules(judged, self.assignment.config.marking)
 
     def in_batches(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], ProblemMarks]]:

@@ -12,6 +12,7 @@ class Topic(StrEnum):
     TIME = "Time unclear"
     ADJUSTMENT = "Adjustment"
     WITHHELD = "Follow-through withheld"
+    CLOSE = "Close calls"
     UNREADABLE = "Unreadable"
 
 

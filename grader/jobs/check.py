@@ -21,9 +21,10 @@ from grader.jobs.check_files import check_files
 from grader.marking.answers import options_in, shown_options
 from grader.marking.mark import mark_sheets
 from grader.marking.marks import CORRECT, FOLLOW_THROUGH, ProblemMarks, key_texts
+from grader.marking.widths import loosest, widths
 from grader.statistics.walk import Walk
 
-_SHEETS_A_WAY = 12
+_SHEETS_A_WAY = 4
 _MOST_CELLS = 300_000
 """Rows × variants in a trial, so that very long data sets are tried on fewer variants."""
 
@@ -45,6 +46,8 @@ class Trial:
     """Those of them that lost nothing."""
     conclusions: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each choice that depends on the data, how often each option is right."""
+    widths: dict[str, float] = field(default_factory=dict)
+    """By numerical part, how far from the key rounding can excuse an answer, as a share of it."""
 
 
 @dataclass
@@ -113,6 +116,15 @@ def _try(assignment: Assignment, problem: Problem, count: int, checked: Checked)
         for name in failing
     ]
     _mark_mistakes(alone, variants, trial)
+    trial.widths = widths(problem, variants)
+    if loose := loosest(problem, variants):
+        part, width, step = loose
+        remedy = f"Ask for '{step}' too, or set" if step else "Ask for the steps before it, or set"
+        checked.warnings.append(
+            f"In problem '{problem.id}', marking has little to go on for part '{part.id}': answers "
+            f"{width:.0%} from the key can pass as rounding. {remedy} its `tolerance` with "
+            "`replay: false`."
+        )
     trial.conclusions = dict(_conclusions(problem, variants, exact))
     checked.warnings += [
         f"In problem '{problem.id}', {place} shows the answer to {', '.join(names)}. "

@@ -1,6 +1,6 @@
 """One problem's answers on many sheets, read into arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any
@@ -15,6 +15,12 @@ from grader.marking.typed_choice import read_choice
 from grader.statistics.arrays import Array, Flags, Indices
 from grader.statistics.numbers import magnitude, power_of_ten
 from grader.statistics.walk import Typed
+
+_VAGUE_BOUND = (
+    "This bound says too little. Give the p-value, or a bound that settles the test, "
+    "such as p < .001."
+)
+_ZEROS = "Read as p to three decimals. A p-value is never exactly zero, so write p < .001."
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +43,13 @@ class Answers:
 
     def take(self, sheets: Indices) -> Answers:
         """The arrays of some sheets, without their texts and notes."""
-        return self._mapped(lambda array: array.take(sheets, axis=1))
+        return Answers((), *(array.take(sheets, axis=1) for array in self.arrays))
 
-    def rearranged(self, source: Indices) -> Answers:
-        """With each cell taken from the part of the same sheet that `source` gives for it."""
-        return self._mapped(lambda array: np.take_along_axis(array, source, axis=0))
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        return self.value, self.step, self.reach, self.inner_reach, self.is_bound, self.blank
 
-    def _mapped(self, change: Callable[[Any], Any]) -> Answers:
-        arrays = (self.value, self.step, self.reach, self.inner_reach, self.is_bound, self.blank)
-        return Answers((), *map(change, arrays))
-
-    def only(self, kept: Flags) -> Answers:
+    def only(self, kept: Flags | bool) -> Answers:
         return replace(self, value=np.where(kept, self.value, np.nan))
 
     def carried(self, problem: Problem) -> dict[str, Typed]:
@@ -70,10 +72,22 @@ def read_answers(
             _read_choices(answers, position, problem, variants)
         else:
             _read_unusual_numbers(answers, position, problem, expected[position])
+    _read_zeros_as_bounds(answers, problem)
     is_exact = np.array([[part.quantity.exact] for part in problem.parts])
     reach[...] = np.where(is_bound, step / 2, _reach(problem, value, step) * ~is_exact)
     inner_reach[...] = _inner_reach(np.abs(value), reach, is_bound)
+    for at, sheet in np.argwhere(vague_bounds(answers, problem)).tolist():
+        answers.notes[at, sheet] = _VAGUE_BOUND
     return answers
+
+
+def vague_bounds(answers: Answers, problem: Problem) -> Flags:
+    """A bound on a p-value must settle the test, or be as narrow as a t table allows."""
+    level = problem.significance
+    low, high = answers.value - answers.reach, answers.value + answers.reach
+    telling = (high <= level * 1.000001) | (low >= level * 0.999999) | (high <= 2.5 * low)
+    vague: Flags = answers.is_bound & ~telling
+    return vague
 
 
 def read_number(problem: Problem, part: Part, text: str) -> Reading:
@@ -109,6 +123,15 @@ def _read_unusual_numbers(answers: Answers, position: int, problem: Problem, exa
             nearer = min(reading.numbers, key=lambda n: abs(np.log(abs(n[0]) + 1e-300) - size))
             answers.value[cell], answers.step[cell] = nearer
             answers.notes[cell] = f"Read as {nearer[0]:.15g}."
+
+
+def _read_zeros_as_bounds(answers: Answers, problem: Problem) -> None:
+    """Older SPSS prints .000 for a p-value that is zero to three decimals."""
+    is_p = np.array([[part.quantity.p_value] for part in problem.parts])
+    for at, sheet in np.argwhere(is_p & (answers.value == 0) & (answers.step <= 0.001)).tolist():
+        answers.is_bound[at, sheet] = True
+        answers.value[at, sheet], answers.step[at, sheet] = 0.00025, 0.0005
+        answers.notes[at, sheet] = _ZEROS
 
 
 def _reach(problem: Problem, value: Array, step: Array) -> Array:

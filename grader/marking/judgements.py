@@ -14,7 +14,7 @@ from grader.generation.variants import Variants, key
 from grader.marking.answers import read_answers
 from grader.marking.marks import VERDICTS, Finding, ProblemMarks, Verdict
 
-MARKER = "0.3.0"
+MARKER = "0.4.0"
 """The last release that changed how answers are judged."""
 _FLAGS = ("impossible", "withheld")
 
@@ -31,6 +31,8 @@ def judgements(judged: ProblemMarks) -> list[str]:
             | {"mistake": found.mistake.id, "alternative": getattr(found.alternative, "id", None)}
             for found in findings
         ]
+    for sheet, story in judged.stories.items():
+        sheets[sheet]["story"] = story
     return list(map(json.JSONEncoder(separators=(",", ":")).encode, sheets))
 
 
@@ -67,6 +69,7 @@ def as_judged(
         verdicts.reshape(expected.shape[::-1]).T,
         np.zeros(expected.shape),
         findings=findings,
+        stories={at: sheet["story"] for at, sheet in enumerate(sheets) if "story" in sheet},
         **flags,
     )
 
@@ -79,6 +82,7 @@ def _finding(problem: Problem, stored: dict[str, Any]) -> Finding:
         tuple(stored["parts"]),
         tuple(stored["seen_at"]),
         mistakes.get(stored.get("alternative", "")),
-        stored.get("log_odds", 0),
+        stored.get("hedged", False),
         tuple(stored.get("made_in", ())),
+        stored.get("row", 0),
     )

@@ -1,6 +1,6 @@
-"""Marks sheets: replay, then diagnosis, then whether follow-through is earned, then points."""
+"""Marks sheets: the band, then the best story for what lies outside it, then points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.rules import Marking
 from grader.generation.variants import Issued, Variants, givens
-from grader.marking.anchoring import unanchored
-from grader.marking.answers import options_in, read_answers
+from grader.marking.answers import read_answers
 from grader.marking.batch import Batch, builds_on
-from grader.marking.diagnosis import cells_of
 from grader.marking.marks import (
     BLANK,
     CORRECT,
@@ -23,17 +21,14 @@ from grader.marking.marks import (
     Marks,
     ProblemMarks,
 )
-from grader.marking.replay import Replay, replay
-from grader.marking.support import FAIR
+from grader.marking.verdicts import Judged, judge_closely, needs_judging
 from grader.progress import Progress, silently
-from grader.statistics.arrays import Array, Flags
+from grader.statistics.arrays import Array
 from grader.statistics.walk import Walk
+from grader.threads import on_all_cores
 
+_SHEETS_AT_ONCE = 1000
 _HIDDEN = " Your ${{ ID.symbol }}$ was near enough to keep its mark, but the mistake shows here."
-_VAGUE_BOUND = (
-    "This bound says too little. Give the p-value, or a bound that settles the test, "
-    "such as p < .001."
-)
 
 
 def mark_sheets(
@@ -70,26 +65,50 @@ def judge(
     given = givens(problem, variants)
     expected = Walk(problem.graph, given).table([part.id for part in problem.parts])
     answers = read_answers(problem, variants, texts, expected)
-    batch = Batch(problem, given, expected, answers)
-    result = replay(batch, progress)
-    impossible = _impossible(batch, result)
-    wrong, follows, adrift, withheld = _judge(
-        batch, variants, result, impossible | _vague_bounds(batch)
-    )
     verdicts = np.full(expected.shape, CORRECT, dtype=np.int8)
-    verdicts[follows] = FOLLOW_THROUGH
-    verdicts[wrong | withheld] = INCORRECT
+    impossible, withheld = np.zeros((2, *expected.shape), dtype=bool)
+    points = np.zeros(expected.shape)
+    marks = ProblemMarks(
+        problem, variants, answers, expected, verdicts, points, impossible, withheld
+    )
+    batch = Batch(problem, given, expected, answers, band=np.zeros(expected.shape))
+    unplain = needs_judging(batch)
+    pieces = np.split(unplain, range(_SHEETS_AT_ONCE, len(unplain), _SHEETS_AT_ONCE))
+
+    def judging() -> Iterator[int]:
+        done = on_all_cores(lambda at: judge_closely(batch.take(at), variants.take(at)), pieces)
+        for sheets, judged in zip(pieces, done, strict=True):
+            _enter(marks, sheets.tolist(), judged)
+            yield from sheets.tolist()
+
+    if len(unplain):
+        list(progress(judging(), len(unplain), f"Marking {problem.id}"))
     verdicts[np.isnan(answers.value)] = UNREADABLE
     verdicts[answers.blank] = BLANK
+    return marks
 
-    # On a sheet from other data, a match with a known mistake is luck.
-    findings = {sheet: found for sheet, found in result.findings.items() if not adrift[sheet]}
-    for sheet, found in _misconceptions(batch, wrong):
-        findings.setdefault(sheet, []).append(found)
-    points = np.zeros(expected.shape)
-    return ProblemMarks(
-        problem, variants, answers, expected, verdicts, points, impossible, withheld, findings
+
+def _enter(marks: ProblemMarks, sheets: list[int], judged: Judged) -> None:
+    marks.verdicts[:, sheets] = judged.verdicts
+    marks.impossible[:, sheets], marks.withheld[:, sheets] = judged.impossible, judged.withheld
+    marks.findings.update({sheets[at]: found for at, found in judged.findings.items()})
+    marks.stories.update({sheets[at]: story for at, story in judged.stories.items()})
+
+
+def with_follow_through(judged: ProblemMarks, is_allowed: Mapping[int, bool]) -> ProblemMarks:
+    """With the instructor's word, by sheet, on whether the work is on the student's own data."""
+    verdicts, withheld, findings = (
+        judged.verdicts.copy(),
+        judged.withheld.copy(),
+        {**judged.findings},
     )
+    for sheet, allowed in is_allowed.items():
+        follows = withheld[:, sheet] | (verdicts[:, sheet] == FOLLOW_THROUGH)
+        verdicts[follows, sheet] = FOLLOW_THROUGH if allowed else INCORRECT
+        withheld[follows, sheet] = not allowed
+        if not allowed:
+            findings.pop(sheet, None)
+    return replace(judged, verdicts=verdicts, withheld=withheld, findings=findings)
 
 
 def with_rules(judged: ProblemMarks, rules: Marking) -> ProblemMarks:
@@ -100,87 +119,6 @@ def with_rules(judged: ProblemMarks, rules: Marking) -> ProblemMarks:
         for sheet, several in judged.findings.items()
     }
     return replace(judged, findings=findings, points=_points(problem, verdicts, findings, rules))
-
-
-def _judge(
-    batch: Batch, variants: Variants, result: Replay, barred: Flags
-) -> tuple[Flags, Flags, Flags, Flags]:
-    """The wrong cells, those that follow through, the unanchored sheets, and the cells withheld."""
-    causes, consequences = cells_of(result.findings, barred.shape)
-    credited = ((result.support > 0) | consequences) & ~causes & ~barred
-    wrong = ~credited & ~np.isnan(batch.answers.value)
-    is_number = np.array([[not part.options] for part in batch.problem.parts])
-    # An answer that only freak rounding would give is let through, but is no sign of own work.
-    doubts = is_number & (wrong | credited) & ~consequences & (causes | (result.support < FAIR))
-    adrift = unanchored(batch, variants, doubts, credited, result.findings)
-    is_earned = credited & ~result.on_key
-    wrong |= doubts & adrift
-    withheld = is_earned & adrift & ~wrong & (consequences | batch.downstream_of(wrong))
-    if adrift.any():
-        # Where a whole chain is from other data, a link that matches the key does so by luck.
-        in_chain = batch.rounds_to_answer(result.plain) & batch.downstream_of(withheld)
-        is_moved = np.abs(result.plain - batch.expected) > 1e-6 * np.abs(batch.expected)
-        withheld |= credited & in_chain & (is_moved | ~is_number) & (withheld.sum(axis=0) >= 3)
-    follows = is_earned & ~adrift & (consequences | batch.downstream_of(wrong))
-    if follows.any():
-        follows &= consequences | ~_right_regardless(batch, result.plain, wrong | follows)
-    return wrong, follows, adrift, withheld
-
-
-def _within_limits(batch: Batch) -> Flags:
-    low, high = np.array([part.quantity.limits[:2] for part in batch.problem.parts]).T[:, :, None]
-    within: Flags = ~((batch.answers.value < low) | (batch.answers.value > high))
-    return within
-
-
-def _impossible(batch: Batch, result: Replay) -> Flags:
-    value, impossible = batch.answers.value, ~_within_limits(batch)
-    for lower, upper in _interval_ends(batch.problem):
-        # Where just one end is wrong, it alone has put them out of order.
-        is_supported = result.support[[lower, upper]] > 0
-        is_right = result.on_key[[lower, upper]] | (is_supported & ~is_supported[::-1])
-        impossible[[lower, upper]] |= (value[lower] > value[upper]) & ~is_right
-    return impossible
-
-
-def _interval_ends(problem: Problem) -> Iterator[tuple[int, int]]:
-    """The positions of the lower and the upper end, where both are asked."""
-    position = {part.id: at for at, part in enumerate(problem.parts)}
-    for upper, part in enumerate(problem.parts):
-        if part.quantity.upper_end_of in position:
-            yield position[part.quantity.upper_end_of], upper
-
-
-def _vague_bounds(batch: Batch) -> Flags:
-    """A bound on a p-value must settle the test, or be as narrow as a t table allows."""
-    answers, level = batch.answers, batch.problem.significance
-    low, high = answers.value - answers.reach, answers.value + answers.reach
-    telling = (high <= level * 1.000001) | (low >= level * 0.999999) | (high <= 2.5 * low)
-    vague: Flags = answers.is_bound & ~telling
-    for position, sheet in np.argwhere(vague).tolist():
-        answers.notes[position, sheet] = _VAGUE_BOUND
-    return vague
-
-
-def _right_regardless(batch: Batch, plain: Array, in_error: Flags) -> Flags:
-    """Whether each answer is what working gives without the errors before it."""
-    value, clean = batch.answers.value, batch.plainly_from(~in_error)
-    with np.errstate(invalid="ignore"):
-        miss = np.abs(clean - value)
-        is_nearer = (miss <= 0.03 * np.abs(value)) & ~(miss > np.abs(plain - value))
-    return batch.rounds_to_answer(clean) | (is_nearer & ~batch.is_coarse)
-
-
-def _misconceptions(batch: Batch, wrong: Flags) -> Iterator[tuple[int, Finding]]:
-    mistakes = batch.problem.graph.mistakes
-    for position, part in enumerate(batch.problem.parts):
-        for sheet in np.flatnonzero(wrong[position]).tolist() if part.options else ():
-            right = options_in(part, batch.expected[position, sheet])
-            for index in options_in(part, batch.answers.value[position, sheet]):
-                option = part.options[index]
-                if index not in right and option.mistake in mistakes:
-                    mistake, at = mistakes[option.mistake], (position,)
-                    yield sheet, Finding(mistake, option.feedback or mistake.lesson, at, at)
 
 
 def _completed(
@@ -199,7 +137,7 @@ def _completed(
 
 def _where_hidden(found: Finding, problem: Problem, verdicts: NDArray[np.int8]) -> str:
     """A student who is told of a mistake in s will wonder why their s has its mark."""
-    if problem.parts[found.parts[0]].id not in found.made_in and "x" not in found.made_in:
+    if problem.parts[found.parts[0]].id not in found.made_in:
         for part, verdict in zip(problem.parts, verdicts.tolist(), strict=True):
             if verdict == CORRECT and part.id in found.made_in:
                 return _HIDDEN.replace("ID", part.id)

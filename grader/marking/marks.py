@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from grader.assignment.model import Problem
 from grader.generation.variants import Variants, givens, option_order
 from grader.marking.answers import Answers, option_letters
+from grader.marking.story import Story
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.numbers import format_number
 from grader.statistics.quantity import Mistake
@@ -43,10 +44,12 @@ class Finding(NamedTuple):
     """Those of them that show the mistake itself, and do not just follow from another answer."""
     alternative: Mistake | None = None
     """Another mistake that gives the same numbers."""
-    log_odds: float = 0
-    """How much better it accounts for those numbers than slips of arithmetic would."""
+    hedged: bool = False
+    """Its story is ahead, but not clearly, so it is offered and not stated."""
     made_in: tuple[str, ...] = ()
-    """The quantities whose formulas it replaces."""
+    """The quantities at which it enters the working."""
+    row: int = 0
+    """The row of the data, from 1, that was mistyped, missed or entered twice."""
 
 
 @dataclass(eq=False)
@@ -66,6 +69,14 @@ class ProblemMarks:
     """It follows from the sheet's other answers, but the sheet is not from the student's data."""
     findings: dict[int, list[Finding]] = field(default_factory=dict)
     """By sheet."""
+    stories: dict[int, Sequence[Any]] = field(default_factory=dict)
+    """By sheet, as stored. A sheet that needs no working and is no close call has none."""
+
+    def story(self, sheet: int) -> Story:
+        return Story.read(self.stories[sheet]) if sheet in self.stories else Story({})
+
+    def close_calls(self) -> dict[int, Story]:
+        return {sheet: Story.read(stored) for sheet, stored in self.stories.items() if stored[2]}
 
     @cached_property
     def own_numbers(self) -> Walk:
@@ -113,6 +124,10 @@ class Mark(NamedTuple):
     max_points: float
     note: str
     """How an unusual answer was read, or why it could not be."""
+    hedged: bool = False
+    """Whether the mistake is only offered as a possibility."""
+    row: int = 0
+    """The row of the data, from 1, if the mistake lies in entering one."""
 
 
 class Sheet(NamedTuple):
@@ -163,4 +178,6 @@ def _marks_of(marks: ProblemMarks, sheet: int) -> Iterator[Mark]:
             points[position],
             part.points,
             marks.answers.notes.get((position, sheet), ""),
+            bool(found and found.hedged),
+            found.row if found else 0,
         )

@@ -8,6 +8,7 @@ from grader.gradebook.results import Results
 from grader.gradebook.work import Work
 from grader.marking.marks import VERDICTS
 from grader.plurals import count_of
+from grader.review.close_calls import close_calls
 from grader.review.explain import reasons
 from grader.review.overview import shortened
 from grader.review.wording import standing_lines
@@ -24,6 +25,7 @@ def account_of(results: Results, work: Work) -> Iterator[str]:
             attempt.submitted
         )
     yield from (notice.text for notice in results.notices if notice.student == student)
+    yield from (notice.text for notice in close_calls(group) if notice.student == student)
     cells = ((marks, at) for marks in group.marks.problems for at in range(len(marks.verdicts)))
     for row, (marks, at) in enumerate(cells):
         part, verdict = marks.problem.parts[at], VERDICTS[marks.verdicts[at, column]]

@@ -15,6 +15,7 @@ from grader.gradebook.results import Group, Results
 from grader.gradebook.variants import Variant, batch_of
 from grader.marking.marks import CORRECT, FOLLOW_THROUGH, UNREADABLE, VERDICTS, ProblemMarks
 from grader.plurals import count_of
+from grader.review.close_calls import close_calls
 from grader.review.copies import Evidence, find_copies
 from grader.review.patterns import find_patterns
 from grader.statistics.arrays import Array, Flags
@@ -62,7 +63,7 @@ class PartFigures(NamedTuple):
 class Review:
     results: Results
     causes: list[Cause]
-    """The commonest first, as are the patterns."""
+    """Those that the answers clearly show. The commonest first, as are the patterns."""
     patterns: list[SharedAnswer]
     parts: list[PartFigures]
     copies: list[Resemblance]
@@ -80,7 +81,7 @@ def review_of(results: Results, pool: Pool = ()) -> Review:
     ]
     queue = list(results.notices)
     for group in results.groups:
-        queue += [*_withheld(group), *_unreadable(group)]
+        queue += [*_withheld(group), *close_calls(group), *_unreadable(group)]
     copies = (copy for group in results.groups for copy in _copies(results, group, pool))
     return Review(
         results,
@@ -131,7 +132,7 @@ def _causes(results: Results) -> list[Cause]:
     for group in results.groups:
         for marks in group.marks.problems:
             for sheet, findings in sorted(marks.findings.items()):
-                for found in findings:
+                for found in (one for one in findings if not one.hedged):
                     if found.mistake.id not in causes:
                         causes[found.mistake.id] = Cause(found.mistake, marks.problem, {}, set())
                     cause = causes[found.mistake.id]
@@ -174,7 +175,10 @@ def _open_cells(group: Group, cells: Flags) -> Iterator[tuple[int, list[int]]]:
 def _withheld(group: Group) -> Iterator[Notice]:
     parts = group.assignment.parts
     share = group.assignment.config.marking.follow_through
-    for sheet, rows in _open_cells(group, group.withheld):
+    for sheet, cells in _open_cells(group, group.withheld):
+        ruled = {one.problem.id for one in group.sheets[sheet].pieces if one.ruling.follow_through}
+        if not (rows := [row for row in cells if parts[row].box.problem not in ruled]):
+            continue
         problems = ", ".join(dict.fromkeys(parts[row].box.problem for row in rows))
         worth = count_of(share * sum(parts[row].points for row in rows), "point")
         text = (

@@ -28,6 +28,7 @@ def class_lines(review: Review, most: int) -> Iterator[str]:
         "Given new data": list({s: None for day in review.reissues.values() for s in day}),
         "Unreadable answers": _queued(review, Topic.UNREADABLE),
         "Follow-through withheld": _queued(review, Topic.WITHHELD),
+        "Close calls": _queued(review, Topic.CLOSE),
     }
     for label, students in groups.items():
         if students:
@@ -45,7 +46,7 @@ def class_lines(review: Review, most: int) -> Iterator[str]:
 
 
 def _queued(review: Review, topic: Topic) -> list[Student]:
-    return [notice.student for notice in review.queue if notice.student and notice.topic is topic]
+    return list({one.student: None for one in review.queue if one.student and one.topic is topic})
 
 
 def change_lines(changes: Sequence[Change], most: int | None) -> Iterator[str]:

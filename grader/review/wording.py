@@ -74,6 +74,9 @@ def adjustment_text(one: Adjustment) -> str:
             return f"due {datetime.fromisoformat(one.value):%Y-%m-%d %H:%M}"
         case Kind.DATA:
             return f"marked against the {one.value} data"
+        case Kind.FOLLOW_THROUGH:
+            problem = f" in {one.part.partition('.')[0]}" * one.is_for_part
+            return f"follow-through {one.value}{problem}"
         case Kind.ATTEMPT:
             return "one more attempt"
 
@@ -93,7 +96,8 @@ def _mistakes(group: Group) -> dict[int, list[str]]:
         for sheet, findings in marks.findings.items():
             for found in (each for each in findings if each.mistake.id not in unsaid):
                 number = marks.problem.parts[found.parts[0]].box.number
-                said.setdefault(sheet, []).append(f"Part {number}: likely {found.mistake.title}.")
+                how = "possibly" if found.hedged else "likely"
+                said.setdefault(sheet, []).append(f"Part {number}: {how} {found.mistake.title}.")
     return said
 
 

@@ -59,6 +59,8 @@ class Formula:
         if len(source) > LONGEST_FORMULA:
             raise GraderError(f"A formula may have at most {LONGEST_FORMULA} characters.")
         self._names: dict[str, None] = {}
+        self.jots: list[str] = []
+        """The inner results that someone may write down, and so round."""
         if "#" in source:
             raise GraderError(f"'#' is not allowed in a formula, as in '{source}'.")
         try:
@@ -96,7 +98,7 @@ class Formula:
             return result
 
         if depth and self.jotted and _is_worth_rounding(node):
-            step = ast.unparse(node)
+            self.jots.append(step := ast.unparse(node))
             return lambda scope: scope.jot(step, evaluate(scope))
         return evaluate
 

@@ -37,13 +37,15 @@ HABITS = (
     Habit("4 significant figures", -np.inf, 4),
 )
 UNROUNDED = len(HABITS)
+ALL_HABITS = (*HABITS, Habit("every digit", -np.inf, 15), Habit("1 decimal", 1, 2))
+"""Screening picks among `HABITS`, so a new habit goes here, where it moves no seeded data."""
 CHANGING = -1
 """In place of a habit or a way of carrying: the path chooses afresh at every step."""
 EVERYONE = slice(None)
 _BLOCK = 32
 _WHIMS = _BLOCK * len(HABITS)
 _LEADING = np.arange(-310.0, 310.0)
-_SCALES = power_of_ten(np.array([*(habit.places(_LEADING) for habit in HABITS), 14 - _LEADING]))
+_SCALES = power_of_ten(np.array([habit.places(_LEADING) for habit in ALL_HABITS]))
 """By habit and by the place of a number's leading digit: what makes its kept digits whole."""
 
 
@@ -63,23 +65,23 @@ _MISCOPIES = 0.125
 
 
 @cache
-def _chance(step: str, count: int) -> Array:
+def chance(step: str, count: int) -> Array:
     """From 0 to 1 for each path, spread evenly in every block so that no choice is missed."""
     digest = hashlib.shake_256(step.encode()).digest(4 * _BLOCK * -(-count // _BLOCK))
     ranks = np.frombuffer(digest, dtype="<u4").reshape(-1, _BLOCK).argsort(axis=1, kind="stable")
-    chance: Array = (ranks.ravel()[:count] + 0.5) / _BLOCK
-    return chance
+    spread: Array = (ranks.ravel()[:count] + 0.5) / _BLOCK
+    return spread
 
 
 @cache
 def _pick(step: str, count: int, shares: tuple[float, ...]) -> Indices:
-    return np.searchsorted(np.cumsum(shares)[:-1], _chance(step, count) * sum(shares), "right")
+    return np.searchsorted(np.cumsum(shares)[:-1], chance(step, count) * sum(shares), "right")
 
 
 @cache
 def _whims(step: str, count: int) -> Indices:
     """(paths, 1): how inclined each path is to round here, and by which habit if it has none."""
-    rank = (_chance(f"rounds {step}", count) * _BLOCK).astype(np.intp)
+    rank = (chance(f"rounds {step}", count) * _BLOCK).astype(np.intp)
     return (rank * len(HABITS) + _pick(f"habit {step}", count, (1,) * len(HABITS)))[:, None]
 
 
@@ -94,7 +96,7 @@ def routes(step: str, count: int, choices: int) -> Indices:
 @cache
 def _leanings(step: str, count: int) -> Array:
     """From -1 to 1 for each path: the side it takes in a tie, and where unseen digits lie."""
-    return (2 * _chance(f"leaning {step}", count) - 1)[:, None]
+    return (2 * chance(f"leaning {step}", count) - 1)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,13 +115,15 @@ def takers(step: str, count: int, choices: int) -> list[tuple[int, Takers]]:
 class Rounding:
     """Rounds (..., paths, students) by habits, which are (paths, 1) or (paths, students)."""
 
-    def __init__(self, habit: Indices, leaning: Array) -> None:
+    def __init__(self, habit: Indices, leaning: Array, cuts: Flags | None = None) -> None:
+        """Paths that `cut` drop the further digits. Otherwise `leaning` settles a tie."""
         self._rounds = (habit != UNROUNDED).any(axis=1).nonzero()[0]
         self._count = len(habit)
         self._in_scales = habit[self._rounds] * float(len(_LEADING)) - _LEADING[0]
         self._nudge = 1e-6 * leaning[self._rounds]
+        self._cut = None if cuts is None else (cuts & (habit != UNROUNDED))[self._rounds] * 0.49999
 
-    def __call__(self, values: Array, students: slice = EVERYONE) -> Array:
+    def __call__(self, values: Array, students: Indices | slice = EVERYONE) -> Array:
         if not len(self._rounds):
             return values
         in_scales = of_students(self._in_scales, students)
@@ -134,6 +138,8 @@ class Rounding:
         work += in_scales
         scale = _SCALES.take(work.astype(np.intp), mode="clip", out=work)
         chosen *= scale
+        if self._cut is not None:
+            chosen -= np.copysign(of_students(self._cut, students), chosen)
         chosen += self._nudge
         result[..., self._rounds, :] = np.divide(np.rint(chosen, chosen), scale, chosen)
         return result
@@ -158,6 +164,8 @@ class Styles:
     """The share of named results that it rounds."""
     jots: Array
     """The same for results inside a formula, which fewer people write down."""
+    cuts: Flags
+    """Whether it drops the further digits, in place of rounding."""
 
     @cached_property
     def habits(self) -> Indices:
@@ -167,13 +175,16 @@ class Styles:
         usual = self.habit[:, None]
         return np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
 
+    def habit_at(self, step: str, style: int, path: int, count: int, *, inner: bool) -> int:
+        return int(self.habits.item(int(inner), style, _whims(step, count).item(path)))
+
 
 class Paths:
     """What paths choose at each step. Their `style` is (paths, 1) or (paths, students)."""
 
-    def __init__(self, styles: Styles, style: Indices, *, as_taught: bool = False) -> None:
-        self.as_taught = as_taught
-        """Whether all take the taught routes and copy nothing down badly."""
+    def __init__(self, styles: Styles, style: Indices) -> None:
+        self.cuts = styles.cuts.take(style)
+        self._any_cut = bool(self.cuts.any())
         self._styles, self._style, self._count = styles, style, len(style)
         self._in_habits = style * _WHIMS
         self._roundings: dict[tuple[str, bool, Takers | None], Rounding] = {}
@@ -183,7 +194,7 @@ class Paths:
         return self._count
 
     def habits(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Indices:
-        """Each path's index into HABITS at this step, or UNROUNDED."""
+        """Each path's index into ALL_HABITS at this step, or UNROUNDED."""
         at = EVERYONE if only is None else only.paths
         cells = self._in_habits[at] + _whims(step, self._count)[at]
         habits: Indices = self._styles.habits[int(inner)].take(cells, mode="clip", out=cells)
@@ -191,10 +202,14 @@ class Paths:
 
     def rounding(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Rounding:
         if (step, inner, only) not in self._roundings:
-            leaning = _leanings(step, self._count)[EVERYONE if only is None else only.paths]
+            at = EVERYONE if only is None else only.paths
             habit = self.habits(step, inner=inner, only=only)
-            self._roundings[step, inner, only] = Rounding(habit, leaning)
+            self._roundings[step, inner, only] = self._rounding(step, habit, at)
         return self._roundings[step, inner, only]
+
+    def _rounding(self, step: str, habit: Indices, at: Indices | slice = EVERYONE) -> Rounding:
+        cuts = self.cuts[at] if self._any_cut else None
+        return Rounding(habit, _leanings(step, self._count)[at], cuts)
 
     def carrying(self, step: str) -> Carrying:
         if step not in self._carryings:
@@ -202,23 +217,14 @@ class Paths:
             usual = self._styles.carry.take(self._style)
             carry = np.where(usual == CHANGING, afresh, usual)
             # Anyone may copy a result down badly, except on the two plainest paths.
-            miscopies = _chance(f"miscopies {step}", self._count) < _MISCOPIES
-            carry[2:][miscopies[2:] & (not self.as_taught)] = Carry.IGNORED
+            miscopies = chance(f"miscopies {step}", self._count) < _MISCOPIES
+            carry[2:][miscopies[2:]] = Carry.IGNORED
             as_typed, leaning = carry == Carry.TYPED, _leanings(step, self._count)
             again = np.where(carry >= Carry.ROUNDED_AGAIN, self.habits(step), UNROUNDED)
             self._carryings[step] = Carrying(
-                as_typed, carry == Carry.IGNORED, leaning * ~as_typed, Rounding(again, leaning)
+                as_typed, carry == Carry.IGNORED, leaning * ~as_typed, self._rounding(step, again)
             )
         return self._carryings[step]
-
-
-@cache
-def by_the_book() -> Paths:
-    """Those who go on from their answers as typed, with one habit, inside formulas too or not."""
-    style = np.arange(2 * len(HABITS))
-    jots, habit = np.divmod(style, len(HABITS))
-    styles = Styles(habit, np.full(len(style), Carry.TYPED), np.ones(len(style)), 1.0 * jots)
-    return Paths(styles, style[:, None], as_taught=True)
 
 
 @cache
@@ -230,5 +236,6 @@ def assorted(count: int) -> Paths:
     carry[:2] = [Carry.TYPED, Carry.LONGER][:count]
     rounds = np.array([1, 0.7, 1, 0.4])[pair % 4] * (number > 0)
     jots = rounds * np.array([0, 1, 0.5])[pair % 3]
-    styles = Styles(np.where(changes, CHANGING, pair % len(HABITS)), carry, rounds, jots)
+    habit = np.where(changes, CHANGING, pair % len(HABITS))
+    styles = Styles(habit, carry, rounds, jots, np.zeros(count, dtype=bool))
     return Paths(styles, number[:, None])

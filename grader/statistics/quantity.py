@@ -99,7 +99,7 @@ class Mistake:
     """Prose with no numbers, so it can be a hint or a line on what to reteach."""
     ways: tuple[Way, ...] = ()
     common: bool = False
-    """Variants are redrawn until it shows, and it is preferred where two mistakes fit."""
+    """Variants are redrawn until it shows, and marking holds it twice as likely."""
 
 
 def quantity(

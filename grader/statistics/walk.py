@@ -1,6 +1,6 @@
 """One walk over the graph for a batch of students: the key, honest work, or a mistake."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from grader.statistics.quantity import Quantity, Way
 type Given = Mapping[str, Array]
 LONGEST_HAND_TABLE = 60
 """Beyond this many rows nobody rounds cell by cell."""
+_ALL_BUT = 0.001
 
 
 class Typed(NamedTuple):
@@ -25,8 +26,13 @@ class Typed(NamedTuple):
     half_step: Array
     """How far the number that was rounded to it may lie."""
 
-    def agrees_with(self, result: Array) -> Flags:
-        return np.abs(result - self.value) <= self.half_step * (1 + 1e-6)
+    def middle(self, cuts: Flags) -> Array:
+        """Of the numbers that give this answer, when rounded or, by paths that `cut`, cut off."""
+        middle: Array = self.value + cuts * np.copysign(self.half_step, self.value)
+        return middle
+
+    def agrees_with(self, result: Array, cuts: Flags) -> Flags:
+        return np.abs(result - self.middle(cuts)) <= self.half_step * (1 + 1e-6)
 
 
 class _Scope(NamedTuple):
@@ -38,7 +44,8 @@ class Walk:
     """Works out quantities on demand, each once. Results have the shapes of `arrays`.
 
     With no `path_count` it gives the key. Otherwise it follows that many honest paths, which
-    continue from the students' `answers`. Each of `mistakes` is made by a run of the students.
+    continue from the students' `answers`. Each of `mistakes` is made by some of the students.
+    A quantity that is `given` is not worked out.
     """
 
     def __init__(
@@ -47,7 +54,7 @@ class Walk:
         given: Given,
         path_count: int = 0,
         answers: Mapping[str, Typed] | None = None,
-        mistakes: Sequence[tuple[Way, slice]] = (),
+        mistakes: Sequence[tuple[Way, Indices | slice]] = (),
     ) -> None:
         self.graph = graph
         columns = [typed.value for typed in (answers or {}).values()] or [given["x"]]
@@ -57,12 +64,13 @@ class Walk:
         self._count = max(path_count, 1)
         self.paths = paths.assorted(self._count)
         self._answers = answers or {}
-        self._wrong: dict[str, list[tuple[Formula, slice]]] = {}
+        self._wrong: dict[str, list[tuple[Formula, Indices | slice]]] = {}
         for way, students in mistakes:
             for name, formula in way.formulas.items():
                 self._wrong.setdefault(name, []).append((formula, students))
         self._results: dict[str, Array] = {}
         self._carried: dict[str, Array] = {}
+        self._right: dict[str, Array] = {}
 
     def making(self, way: Way) -> Walk:
         """These paths with a mistake by everyone. Steps out of its reach are not worked again."""
@@ -73,27 +81,27 @@ class Walk:
                     shared[name] = values
         return wrong
 
-    def branch(self, cells: Indices, going_on: Paths, towards: Collection[str]) -> None:
-        """Each path takes over the working so far of another, as `of_cells` picks it.
+    def branch(self, cells: Indices, going_on: Paths, step: str, needed: Container[str]) -> None:
+        """Each path takes over the working of another, as `of_cells` picks it.
 
-        Only what is needed on the way `towards` some quantities is kept.
+        What is kept is the result of the last `step`, and what the `needed` ones carry on.
         """
         self.paths = going_on
-        needed = set(towards)
-        for name in reversed(self.graph.quantities):
-            if name in needed and name not in self._results and name not in self._carried:
-                needed.update(self.graph[name].parents)
-                needed.update(*(wrong.parents for wrong, _ in self._wrong.get(name, ())))
-        self._results = {
-            name: of_cells(values, cells)
-            for name, values in self._results.items()
-            if name in needed and (name not in self._carried or name in towards)
-        }
+        self._results, self._right = (
+            {step: of_cells(known[step], cells)} if step in known else {}
+            for known in (self._results, self._right)
+        )
         self._carried = {
             name: of_cells(values, cells)
             for name, values in self._carried.items()
             if name in needed
         }
+
+    def forget_after(self, done: Container[str]) -> None:
+        """Drops the steps that a mistake's formula made it work out before their turn."""
+        for known in (self._results, self._carried):
+            for name in [name for name in known if name not in done]:
+                del known[name]
 
     def __getitem__(self, name: str) -> Array:
         """What path 0 finds for a quantity: (students,), or (rows, students) for a column."""
@@ -122,19 +130,6 @@ class Walk:
                 table[row] = self._result(name)[0]
         return table
 
-    def results_for(self, name: str, students: Indices) -> Array:
-        """(paths, students) for some of the students, with no axis left at length 1."""
-        results = np.empty((self._count, len(students)))
-        results[...] = of_students(self.result(name), students)
-        return results
-
-    def by_plain_routes(self, name: str, students: Indices) -> Iterator[Array]:
-        """Results by the taught route, and by each that converts one other, as r² does r."""
-        taught, *others = self.graph[name].routes
-        for route in (taught, *(route for route in others if len(route.parents) == 1)):
-            with np.errstate(all="ignore"):
-                yield of_students(route.evaluate(_Scope(self._carry, self._jot)), students)
-
     def _first_path(self, values: Array) -> Array:
         first = values[..., 0, :]
         if first.shape[-1] != self.students:
@@ -145,8 +140,7 @@ class Walk:
 
     def _result(self, name: str) -> Array:
         if name not in self._results:
-            quantity = self.graph[name]
-            right = self._by_routes(quantity) if quantity.routes else self._given[name]
+            right = self._given[name] if name in self._given else self._by_routes(self.graph[name])
             self._results[name] = self._with_mistakes(name, right) if name in self._wrong else right
         return self._results[name]
 
@@ -154,7 +148,7 @@ class Walk:
         if self._count == 1:
             route = (self._is_key and quantity.stable) or quantity.routes[0]
             return route.evaluate(_Scope(self._carry))
-        if len(quantity.routes) == 1 or self.paths.as_taught:
+        if len(quantity.routes) == 1:
             return quantity.routes[0].evaluate(_Scope(self._carry, self._jot))
         result = np.empty((self._count, self.students))
         for number, takers in paths.takers(quantity.id, self._count, len(quantity.routes)):
@@ -170,12 +164,12 @@ class Walk:
     def _with_mistakes(self, name: str, right: Array) -> Array:
         is_given = not self.graph[name].routes
         result = np.empty((*right.shape[:-2], 1 if is_given else self._count, self.students))
-        result[...] = right
+        result[...] = self._right[name] = right
         # A misread given is defined by the true givens, so that x and y can change places.
         source = self._given.__getitem__ if is_given else self._carry
         for formula, students in self._wrong[name]:
 
-            def value(parent: str, students: slice = students) -> Array:
+            def value(parent: str, students: Indices | slice = students) -> Array:
                 return of_students(right if parent == name else source(parent), students)
 
             jot = partial(self._jot, students=students)
@@ -185,7 +179,11 @@ class Walk:
         return result
 
     def _jot(
-        self, step: str, value: Array, takers: Takers | None = None, students: slice = EVERYONE
+        self,
+        step: str,
+        value: Array,
+        takers: Takers | None = None,
+        students: Indices | slice = EVERYONE,
     ) -> Array:
         if self._count == 1 or (value.ndim == 3 and len(value) > LONGEST_HAND_TABLE):
             return value
@@ -211,14 +209,18 @@ class Walk:
         rounded = self.paths.rounding(name)(result)
         if (later := self._answers.get(quantity.early_form_of)) is None:
             return rounded
-        # Only as a rounding of this result, or two wrong answers could vouch for each other.
-        as_typed = later.agrees_with(result) & self.paths.carrying(name).as_typed
+        # Only if it is all but this result, or two wrong answers could vouch for each other.
+        is_near = np.abs(later.value - result) <= _ALL_BUT * np.abs(result)
+        as_typed = later.agrees_with(result, self.paths.cuts) | is_near
+        as_typed &= self.paths.carrying(name).as_typed
         return np.where(as_typed, later.value, rounded)
 
     def _answered(self, name: str, typed: Typed) -> Array:
         if self._count == 1:
             return typed.value[None]
         result, carrying = self._result(name), self.paths.carrying(name)
-        keeps = (typed.agrees_with(result) & ~carrying.as_typed) | carrying.ignores
-        own = np.where(keeps, result, typed.value + carrying.unseen_digits * typed.half_step)
+        cuts = self.paths.cuts & ~carrying.as_typed
+        unseen = typed.middle(cuts) + carrying.unseen_digits * typed.half_step
+        own = np.where(typed.agrees_with(result, cuts) & ~carrying.as_typed, result, unseen)
+        own = np.where(carrying.ignores, self._right.get(name, result), own)
         return own if self.graph[name].exact else carrying.rounding(own)

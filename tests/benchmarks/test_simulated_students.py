@@ -111,7 +111,7 @@ def test_a_mistake_changes_nothing_worked_before_it():
 
 def test_a_slip_is_carried_on_from_where_it_was_made():
     rng = Random(2)
-    attempts = [answer(CRIME, QUANTITIES, rng, slip=True) for _ in range(300)]
+    attempts = [answer(CRIME, QUANTITIES, rng, slips=1) for _ in range(300)]
     in_slope = [attempt for attempt in attempts if attempt.cause.startswith("slip in slope:")]
     assert {attempt.first for attempt in in_slope} == {"slope"}
     assert all("prediction" in attempt.changed for attempt in in_slope)

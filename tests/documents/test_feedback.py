@@ -58,7 +58,7 @@ def test_a_mistake_that_a_short_answer_hid_is_traced_to_it(assign, tmp_path):
     typed = "0.025 0.8131 2.98 0.24 0.861 0.7406 6.3231 0.0162 0.033 2.436 3.52"
     assignment = assign(data="d.csv", predict_at=88, ask=list(PARTS))
     page = feedback(assignment, dict(zip(PARTS, typed.split(), strict=True)))
-    assert "Your s was near enough to keep its mark" in part(page, 7)
+    assert "Your s was near enough to keep its mark" in part(page, 8)
     assert "near enough" not in words(feedback(assign(), N_MINUS_1))
 
 

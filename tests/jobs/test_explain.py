@@ -18,8 +18,8 @@ def test_each_kind_of_mark_is_accounted_for(course):
     assert f"read as {key['x_mean']:.12g} ± 0.05" in part(output, "x_mean")
     assert "unreadable, 0 of 1 point" in part(output, "y_mean")
     assert "Known mistake n_minus_1" in part(output, "s")
-    assert f"se_slope = {float(se):g}" in part(output, "t")
-    assert "se_slope as answered" in part(output, "t")
+    assert f"SE(b) = {float(se):g}" in part(output, "t")
+    assert "follows from the student's earlier answers" in part(output, "t")
     assert "You set the points. Marking gave 0." in part(output, "r")
     assert f"Total: {course.totals['s1']:g} of 10 points." in output
 
@@ -29,10 +29,12 @@ def test_the_working_that_is_shown_adds_up(course):
     intercept = key["y_mean"] - round(key["slope"], 2) * key["x_mean"]
     course.grade([course.sheet("s1", blank=5, slope="", intercept=f"{intercept:.3f}", t="123.4")])
     output = course.run("explain", "s1")
-    found = re.search(r"This working gives it: .* = (\S+), with", part(output, "intercept"))
+    found = re.search(
+        r"This working gives it:.* a = [^\n]* = (\S+), with", part(output, "intercept"), re.S
+    )
     assert abs(float(found[1]) - intercept) < 0.001
-    assert re.search("slope to (2 decimals|3 significant figures)", part(output, "intercept"))
-    assert "The nearest honest working misses it" in part(output, "t")
+    assert re.search("rounded to (2 decimals|3 significant figures)", part(output, "intercept"))
+    assert "so it is a slip" in part(output, "t")
 
 
 def test_it_says_when_the_output_is_out_of_date_and_writes_nothing(course):

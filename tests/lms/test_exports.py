@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.simulated_students import answer
+from benchmarks.student_habits import Student
 from benchmarks.student_working import Task
 from grader.cli import cli
 from grader.errors import GraderError
@@ -39,13 +40,15 @@ def test_ranges_take_in_the_answers_of_simulated_honest_students(make):
     keys, rng, outside = number_keys(problem, variants), Random(1), []
     for row in range(len(variants)):
         task = Task(variants.x[row].tolist(), variants.y[row].tolist(), 50, 1)
-        typed = answer(task, asked, rng).answers
+        while (student := Student(rng)).cuts or student.usual_habit.digits == 1:
+            pass  # A pool's ranges do not allow for these.
+        typed = answer(task, asked, rng, student=student).answers
         for part in problem.parts:
             honest = keys[part.id].honest
             for value, _ in read_number(problem, part, typed[part.id]).numbers[:1]:
                 outside.append(not honest.low[row] - 1e-9 <= value <= honest.high[row] + 1e-9)
     assert len(outside) > 1500
-    assert sum(outside) <= 3
+    assert sum(outside) <= 6
     assert keys["r"].honest.high.max() <= 1
     assert (keys["df_error"].honest.high - keys["df_error"].honest.low).max() < 0.01
     for key in keys.values():

@@ -18,7 +18,7 @@ def test_marks_do_not_depend_on_how_the_class_is_cut(group, monkeypatch):
     issued = grader.draw(group.assignment, group.ids)
     whole = grader.mark(group.assignment, issued, group.sheets)
     assert any(mark.mistake for sheet in whole.values() for mark in sheet.marks)
-    monkeypatch.setattr(batch, "_NUMBERS_AT_ONCE", 4 * batch.FEW_PATHS)
+    monkeypatch.setattr(batch, "_NUMBERS_AT_ONCE", 128)
     assert grader.mark(group.assignment, issued, group.sheets) == whole
 
 

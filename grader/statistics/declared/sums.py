@@ -22,20 +22,6 @@ def raw_sum(u: str, v: str) -> str:
     return f"(n * sum({u} * {v}) - sum({u}) * sum({v}))"
 
 
-def _without(row: str) -> dict[str, str]:
-    return {
-        "x": f"without(x, {row})",
-        "y": f"without(y, {row})",
-        "n": "n - 1",
-        "x_mean": "mean(x)",
-        "y_mean": "mean(y)",
-        # The row stays in the columns, at their means, so formulas from raw totals cannot serve.
-        **{f"s{u}{v}": f"sum(({u} - {u}_mean) * ({v} - {v}_mean))" for u, v in ("xx", "yy", "xy")},
-        "slope": "sxy / sxx",
-        "intercept": "y_mean - slope * x_mean",
-    }
-
-
 DECLARATIONS: list[Declaration] = [
     quantity("x", "explanatory variable", "x"),
     quantity("y", "response variable", "y"),
@@ -54,8 +40,16 @@ DECLARATIONS: list[Declaration] = [
         "row_missed",
         "left out a row of the data",
         "Check that every row went into the calculation: software may take the first as a heading.",
-        way("Your answers fit the data without the first row. Use every row.", **_without("1")),
-        way("Your answers fit the data without the last row. Use every row.", **_without("n")),
+    ),
+    mistake(
+        "row_twice",
+        "entered a row of the data twice",
+        "After entering the data, check that the calculator's $n$ is the number of rows.",
+    ),
+    mistake(
+        "value_mistyped",
+        "mistyped one value of the data",
+        "After entering the data, read each value back against the handout.",
     ),
     mistake(
         "sorted_columns",

@@ -16,7 +16,7 @@ DECLARATIONS: list[Declaration] = [
     ),
     mistake(
         "slip_in_working",
-        "made one slip in a step that was not asked",
+        "made one slip that reached several answers",
         "Write down each step and check it before going on: one slip reaches every later result.",
     ),
     mistake(

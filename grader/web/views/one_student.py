@@ -21,8 +21,11 @@ from grader.jobs.history import history_of
 from grader.jobs.offering import Offering
 from grader.jobs.publishing import give_new_data
 from grader.jobs.sitting import Sitting, sitting_of
+from grader.marking.marks import VERDICTS
 from grader.record.database import writing
 from grader.record.models.course import Enrolment, Person
+from grader.review.close_calls import close_calls
+from grader.review.explain import reasons
 from grader.review.wording import adjustment_text
 from grader.web import answering
 from grader.web.access import author, for_instructor, is_owner, require_owner
@@ -30,7 +33,7 @@ from grader.web.drafts import draft_of
 from grader.web.links import base_url, link
 from grader.web.pages import number_in, render, say
 
-_FIELDS = ("part", "points", "answer", "excused", "due", "comment")
+_FIELDS = ("part", "points", "answer", "excused", "due", "comment", "follow_through")
 
 
 @require_http_methods(["GET", "POST"])
@@ -99,7 +102,7 @@ def _adjust(request: HttpRequest, sitting: Sitting) -> str:
     """A part's adjustment is for the attempt that the page showed, whatever has come in since."""
     assignment, ruling = sitting.assignment, sitting.work.ruling
     cells = {name: request.POST.get(name, "") for name in _FIELDS}
-    if not cells["part"]:
+    if not (cells["part"] or cells["follow_through"]):
         cells["excused"] = cells["excused"] or "no"
     if cells["due"] and not assignment.config.deadline:
         raise GraderError("Not saved: the config has no deadline to extend.")
@@ -145,6 +148,10 @@ def _page(request: HttpRequest, sitting: Sitting, error: str) -> HttpResponse:
         shown=shown,
         parts=results.groups[0].assignment.parts if results.groups else assignment.parts,
         body=body,
+        marked=results.groups[0].marks.problems if results.groups else (),
+        close_calls=[notice.text for group in results.groups for notice in close_calls(group)],
+        reasons=reasons,
+        verdicts=VERDICTS,
         is_marked=bool(shown or results.groups),
         unsent={c: text for c, text in draft.items() if last and text != last[0].typed_for(c)},
         adjustment_text=adjustment_text,
