@@ -129,7 +129,7 @@ class _ProblemFeedback:
                 given[f"table notes {exhibit.id}"] = self.notes.under_table(positions, rows)
         for at in range(len(problem.parts)):
             given |= self._part(at, rows, at in in_tables)
-        if show.expected and not problem.settings.summary:
+        if show.expected and problem.gives.plot:
             given |= self._plots(fragments, span)
         is_solved = show.expected and show.solutions
         solution = solution_skeleton(problem, fragments.n) if is_solved else ""

@@ -132,7 +132,7 @@ def steps(problem: Problem, names: Iterable[str] = ()) -> list[Step]:
 def _is_worth_showing(problem: Problem, name: str) -> bool:
     quantity = problem.graph[name]
     is_test = isinstance(quantity.routes[0].tree, ast.Compare | ast.BoolOp)
-    return not is_test and quantity.symbols != (_ANONYMOUS,)
+    return not (is_test or name in problem.gives.table) and quantity.symbols != (_ANONYMOUS,)
 
 
 @lru_cache(maxsize=256)

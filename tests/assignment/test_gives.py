@@ -20,6 +20,7 @@ from grader.assignment.revision import (
 )
 from grader.assignment.students import Student
 from grader.documents.handout import handout_pages
+from grader.documents.working import steps
 from grader.files.config import load
 from grader.jobs.check import check
 from tests.authoring import Class, refusal, write_config
@@ -127,6 +128,11 @@ def test_a_figure_of_ones_own_is_a_starting_point(tmp_path):
     cv, mean = read(group, "coefficient of variation[^0-9]*?", 2)
     assert cv == pytest.approx(stats.variation(group.variants.y, axis=1, ddof=1), rel=0.002)
     assert group.key["spread"] == pytest.approx(cv * mean)
+
+
+def test_the_worked_solution_starts_from_the_figures(tmp_path):
+    group = Class(tmp_path, f"{CARS}, gives: [n, x_variance, y_variance, r], ask: slope", 1)
+    assert [each.id for each in steps(group.problem)] == ["sx", "sy", "slope"]
 
 
 def test_a_direction_is_asked_only_of_a_plot_that_shows_it(tmp_path):

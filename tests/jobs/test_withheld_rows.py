@@ -44,7 +44,7 @@ def test_no_page_or_file_of_a_student_has_the_rows(course):
     data = [row[name] for row in read_rows(course.out / "instructor" / "data.csv") for name in "xy"]
     for text in texts:
         assert re.search(r"(?m)^age +[\d.]+ +[\d.]+ +\[Q3\]", text)
-        assert not [each for each in (*data, "<svg", "text/csv") if each in text]
+        assert not [each for each in (*data, "<figure", "text/csv") if each in text]
 
 
 @pytest.mark.parametrize("system", ["moodle", "canvas", "qti21", "blackboard", "webct"])
