@@ -30,6 +30,9 @@ class Reach:
         if name in self._gives.graph:
             return [name] * (name in self._gives.unknown - seen)
         own = self._written(name)
+        if rubric := self._catalogue[name].rubric:
+            quoted = [Formula(item.quotes) for item in rubric if item.quotes]
+            return self._lacked(quoted, set()) or self._lacked(own.sayings, seen)
         if not own.worked_from:
             return []
         if self._catalogue[name].options:
@@ -44,9 +47,9 @@ class Reach:
         return tuple(r for r in quantity.routes if not self._lacked([r], seen)) or quantity.routes
 
     def _seen(self, name: str) -> set[str]:
-        """A plot will do for a choice, and for a number with a plain tolerance of its own."""
+        """A plot will do for a choice, for words, and for a number with a tolerance of its own."""
         part, gives = self._catalogue[name], self._gives
-        if gives.plot and part.options:
+        if gives.plot and (part.options or part.rubric):
             return {*ROWS, *JUDGED_BY_EYE} - (
                 set() if "fitted_line" in gives.items else {"residual"}
             )

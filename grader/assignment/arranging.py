@@ -122,7 +122,7 @@ def _placed(draft: Exhibit, callers: list[Part], parts: Sequence[Part], boxed: s
     def filled(cell: Cell) -> Cell:
         if not (part := by_id.get(_box_of(cell))):
             return "" if _box_of(cell) else cell
-        if part in callers and part.box not in boxed and not part.options:
+        if part in callers and part.box not in boxed and part.is_number:
             boxed.add(part.box)
             first.append(part.box.number)
             return part.box

@@ -27,6 +27,8 @@ class Authored:
     """The ids that a student needs in order to answer."""
     mentions: list[str] = field(default_factory=list)
     """All other ids in its formulas and prose."""
+    sayings: list[Formula] = field(default_factory=list)
+    """The numbers in a model answer, and the conditions on its sentences."""
 
 
 def is_column(node: ast.expr) -> bool:
@@ -87,12 +89,16 @@ def read_prose(catalogue: Catalogue, prose: str) -> list[str]:
 
 def authored(catalogue: Catalogue, name: str, mistakes: Mapping[str, Mistake]) -> Authored:
     part, result = catalogue[name], Authored()
-    with catalogue.blaming(name, "formula" if part.formula else "options"):
+    with catalogue.blaming(
+        name, "rubric" if part.rubric else "formula" if part.formula else "options"
+    ):
         _check_kind(name, part, is_standard=name in catalogue.standard)
     with catalogue.blaming(name, "text"):
         result.mentions += read_prose(catalogue, part.text)
     if part.options:
         _add_choice(catalogue, name, mistakes, result)
+    elif part.rubric:
+        _add_written(catalogue, name, result)
     elif name not in catalogue.standard:
         _add_number(catalogue, name, result)
     for index, wrong in enumerate(part.wrong):
@@ -109,11 +115,18 @@ def authored(catalogue: Catalogue, name: str, mistakes: Mapping[str, Mistake]) -
 
 
 def _check_kind(name: str, part: Asked, *, is_standard: bool) -> None:
-    if is_standard and (part.formula or part.options or part.given or part.each_row):
+    if part.answer and not part.rubric:
+        raise GraderError(f"Part '{name}' has a model answer and no rubric. Add a `rubric`.")
+    if part.rubric and (part.formula or part.options or part.given or part.wrong or part.each_row):
+        raise GraderError(
+            f"Part '{name}' has a rubric, so it is a written part, which takes no formula, "
+            "options, `given`, `wrong` or `each_row`. Give your part another id, or remove those."
+        )
+    if is_standard and (part.formula or part.options or part.rubric or part.given or part.each_row):
         raise GraderError(f"'{name}' is a standard quantity. Give your part another id.")
     if part.formula and part.options:
         raise GraderError(f"Part '{name}' has both a formula and options. Keep one.")
-    if not (is_standard or part.formula or part.options or name == CHANCE):
+    if not (is_standard or part.formula or part.options or part.rubric or name == CHANCE):
         raise GraderError(f"Part '{name}' is not a standard quantity. Add a formula or options.")
     if part.options and (part.given or part.wrong):
         raise GraderError("A choice takes neither `given` nor `wrong`. Options have a `mistake`.")
@@ -164,7 +177,7 @@ def _add_choice(
     part = catalogue[name]
     for index, option in enumerate(part.options):
         with catalogue.blaming(name, "options", index):
-            source = _TRUTH.get(option.when.casefold(), option.when)
+            source = as_formula(option.when)
             result.worked_from += read_formula(catalogue, source).parents
             result.mentions += read_prose(catalogue, f"{option.text}\n{option.feedback}")
             if option.mistake:
@@ -176,10 +189,33 @@ def _add_choice(
     with catalogue.blaming(name, "options"):
         if len(part.options) < 2:
             raise GraderError("A choice needs at least two options.")
-        if all(_TRUTH.get(each.when.casefold(), each.when) == "0" for each in part.options):
+        if all(as_formula(each.when) == "0" for each in part.options):
             raise GraderError("No option is right. Add `when: true`, or a formula, to one.")
         total = Formula(" + ".join(_terms(name, part)), jotted=False)
     result.quantities.append(_quantity(name, part, [total]))
+
+
+def _add_written(catalogue: Catalogue, name: str, result: Authored) -> None:
+    part = catalogue[name]
+    for index, sentence in enumerate(part.answer):
+        with catalogue.blaming(name, "answer", *[index] * (len(part.answer) > 1)):
+            result.mentions += read_prose(catalogue, sentence.text)
+            slots = [each for each in SLOT.findall(sentence.text) if not TEXT_SLOT.fullmatch(each)]
+            result.sayings += [
+                read_formula(catalogue, f) for f in (as_formula(sentence.when), *slots)
+            ]
+    result.worked_from += [parent for formula in result.sayings for parent in formula.parents]
+    for index, item in enumerate(part.rubric):
+        with catalogue.blaming(name, "rubric", index):
+            result.mentions += read_prose(catalogue, item.text)
+            result.mentions += read_formula(catalogue, item.quotes).parents if item.quotes else ()
+            if item.text in [other.text for other in part.rubric[:index]]:
+                raise GraderError("An earlier item has the same text. Change or remove one.")
+    result.quantities.append(_quantity(name, part, [Formula("0", jotted=False)]))
+
+
+def as_formula(condition: str) -> str:
+    return _TRUTH.get(condition.casefold(), condition)
 
 
 def _terms(name: str, part: Asked) -> Iterator[str]:

@@ -49,7 +49,11 @@ class Catalogue:
         self._merged: dict[str, Asked] = {}
         for topic_name, topic in topics.items():
             for name, part in topic.parts.items():
-                below = [] if part.formula or part.options else self._layers.get(name, [])
+                below = (
+                    []
+                    if part.formula or part.options or part.rubric
+                    else self._layers.get(name, [])
+                )
                 self._layers[name] = [*below, Layer(part, topic_name, ("parts", name))]
         for name in gives.table:
             if name in self and name not in self.standard and not self._written(name).given:
@@ -147,6 +151,9 @@ class Catalogue:
         update["options"] = tuple(
             option.model_copy(update=changed(option, ["when"], ["text", "feedback"]))
             for option in part.options
+        )
+        update["answer"] = tuple(
+            each.model_copy(update=changed(each, ["when"], ["text"])) for each in part.answer
         )
         update["wrong"] = tuple(
             wrong.model_copy(update=changed(wrong, ["formula"], ["feedback"]))

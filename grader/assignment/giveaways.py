@@ -34,7 +34,7 @@ def read_off(problem: Problem) -> list[str]:
 
 def giveaways(problem: Problem, key: Walk) -> Iterator[tuple[str, list[str]]]:
     """Each place on the handout that shows other parts' answers, with the ids of those parts."""
-    numeric = [part for part in problem.parts if not part.options and not part.dropped]
+    numeric = [part for part in problem.parts if part.is_number and not part.dropped]
     places = [("the story", [problem.settings.story], numeric)]
     listed = [part.id for part in numeric if part.id in problem.gives.table]
     # Beside the rows, what can be read off spares the work that the rows were given for.

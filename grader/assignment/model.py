@@ -11,7 +11,7 @@ from grader.assignment.exhibits import Exhibit
 from grader.assignment.gives import Gives
 from grader.assignment.recipe import Recipe
 from grader.assignment.rules import Tolerance
-from grader.assignment.settings import Config, Option, ProblemSettings, Topic
+from grader.assignment.settings import Config, Option, ProblemSettings, RubricItem, Sentence, Topic
 from grader.assignment.submission import Box
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.formula import Formula
@@ -38,6 +38,17 @@ class Part:
     """False for data on which its answer would be in doubt."""
     listed: tuple[int, ...] = ()
     """The options that an earlier handout had, in its order, if they have changed since."""
+    rubric: tuple[RubricItem, ...] = ()
+    """Only a written part has one. Its quantity is a constant, on which nothing builds."""
+    model_answer: tuple[Sentence, ...] = ()
+
+    @property
+    def is_number(self) -> bool:
+        return not (self.options or self.rubric)
+
+    @property
+    def needs_a_person(self) -> bool:
+        return bool(self.rubric and self.points) and not self.credit_everyone
 
     @property
     def offered(self) -> tuple[int, ...]:

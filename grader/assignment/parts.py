@@ -64,7 +64,7 @@ def questions(
         for name in (name for name in asked if not renaming or name in renaming):
             part = renaming.get(name, name)
             if number := numbers + len(parts) if isinstance(numbers, int) else numbers.get(part):
-                box = Box(catalogue.settings.id, part, number)
+                box = Box(catalogue.settings.id, part, number, bool(catalogue[name].rubric))
                 written = fair_to_ask(catalogue, name, graph, tolerance)
                 parts.append(_part(written, box, graph[part], renaming, tolerance))
     parts.sort(key=lambda part: part.box.number)
@@ -190,7 +190,7 @@ def _graph(
     quantities = standard.quantities | {q.id: q for each in added for q in each.quantities}
     gives = catalogue.gives
     for name in names if gives.unknown else ():
-        if name not in standard and not (catalogue[name].given or catalogue[name].options):
+        if name not in standard and catalogue[name].formula and not catalogue[name].given:
             routes = Reach(catalogue, needs.__getitem__).routes(quantities[name])
             quantities[name] = replace(quantities[name], routes=routes)
     for name, total in totals.items():
@@ -227,11 +227,13 @@ def _part(
         )
         for option in part.options
     )
+    is_own_total = not part.rubric or "points" in part.model_fields_set
+    points = part.points if is_own_total else round(sum(item.points for item in part.rubric), 9)
     return Part(
         box,
         quantity,
         rename_slots(part.text or f"Find the {quantity.name}.", names),
-        0 if part.drop else part.points,
+        0 if part.drop else points,
         part.tolerance or tolerance,
         options,
         part.several,
@@ -239,4 +241,6 @@ def _part(
         part.credit_everyone,
         part.show,
         Formula(rename(part.requires, names)) if part.requires else None,
+        rubric=part.rubric,
+        model_answer=part.answer,
     )

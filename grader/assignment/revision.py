@@ -162,7 +162,7 @@ def _with_options(part: Part, then: Sequence[str]) -> Part | None:
     now = [option.text for option in part.options]
     if not (then and now):
         return None if then or now else part
-    places = _places(then, now)
+    places = places_of(then, now)
     added = (option for at, option in enumerate(part.options) if at not in places.values())
     if any(option.when.casefold() not in _NEVER for option in added):
         return None
@@ -175,8 +175,8 @@ def _with_options(part: Part, then: Sequence[str]) -> Part | None:
     return replace(part, options=tuple(options), listed=listed)
 
 
-def _places(then: Sequence[str], now: Sequence[str]) -> dict[int, int]:
-    """Where each option has gone. Where their count is the same, each has a place."""
+def places_of(then: Sequence[str], now: Sequence[str]) -> dict[int, int]:
+    """Where each text has gone. Where their count is the same, each has a place."""
     pairs = sorted(
         (-SequenceMatcher(None, old, new, autojunk=False).ratio(), was != at, was, at)
         for was, old in enumerate(then)

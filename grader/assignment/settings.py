@@ -114,6 +114,26 @@ class WrongFormula(Section):
     """What that student is told. By default, the mistake's lesson."""
 
 
+class Sentence(Section):
+    text: str
+    """Some of a model answer."""
+    when: Condition = "1"
+    """A formula that is true for the students whose model answer has it. By default all have."""
+
+
+def _bare_text(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str) else value
+
+
+class RubricItem(Section):
+    text: str
+    """What an answer must do to earn it."""
+    points: Annotated[float, Field(gt=0, le=1e6)] = 1
+    """What that is worth."""
+    quotes: str = ""
+    """A quantity that such an answer gives. Whether it does is a hint to the marker."""
+
+
 class PartSettings(Section):
     text: str = ""
     """The question, in Markdown with $TeX$ and {{ slots }}."""
@@ -141,6 +161,14 @@ class PartSettings(Section):
     """Makes the part a choice."""
     several: bool = False
     """True if more than one option may be right."""
+    rubric: Annotated[tuple[RubricItem, ...], Field(max_length=9)] = ()
+    """Makes the part a written one, which a person marks. Its points are those of the items."""
+    answer: Annotated[
+        tuple[Annotated[Sentence, BeforeValidator(_bare_text)], ...],
+        Field(max_length=50),
+        one_or_more(str | Sentence),
+    ] = ()
+    """A written part's model answer, with {{ slots }}, or a list of its sentences."""
     requires: str = ""
     """A formula. Data on which it is false are drawn again, so that the answer is clear."""
     given: bool = False
@@ -155,7 +183,7 @@ class PartSettings(Section):
 
 class Asked(PartSettings):
     part: str
-    """The id of a part or topic; or a new id, with a `formula` or `options`."""
+    """The id of a part or topic; or a new id, with a `formula`, `options` or a `rubric`."""
     tolerance: Tolerance | None = None
     """Plain limits for this part."""
     drop: bool = False

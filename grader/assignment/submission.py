@@ -12,6 +12,8 @@ class Box:
     part: str
     number: int
     """Its number on the handout, from 1, running on across problems."""
+    is_written: bool = field(default=False, compare=False)
+    """Whether its answer is prose, which a reader must leave just as it is."""
 
     @property
     def column(self) -> str:

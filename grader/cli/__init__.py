@@ -22,6 +22,7 @@ _COMMANDS = {
     "export": "lms.export",
     "grade": "grading.grade",
     "explain": "grading.explain",
+    "written": "written.written",
     "imports": "grading.imports",
     "withdraw": "grading.withdraw",
     "history": "people.history",

@@ -10,15 +10,17 @@ from markupsafe import Markup
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.rules import Feedback
 from grader.assignment.students import Student
+from grader.assignment.written import Ticks
 from grader.documents.figures import points_text
 from grader.documents.fragments import Fragments, batches
 from grader.documents.notes import TEMPLATE, Notes, said
-from grader.documents.page import page_skeleton, problem_skeleton, student_column, text
+from grader.documents.page import page_skeleton, problem_skeleton, student_column, text, worth
 from grader.documents.plots import Line
 from grader.documents.skeleton import macros
 from grader.documents.working import solution_skeleton
 from grader.marking.marks import (
     CORRECT,
+    PENDING,
     VERDICTS,
     Marks,
     ProblemMarks,
@@ -39,6 +41,10 @@ class Remarks:
     """The final score, where it is not the sum of the parts."""
     lines: Sequence[str] = ()
     """Shown under the score: a late penalty, say."""
+    ticks: Mapping[str, Ticks] = field(default_factory=dict)
+    """For written parts that were marked by their rubrics."""
+    is_final: bool = False
+    """Whether the total stands, whatever written answers have yet to be marked."""
 
 
 def feedback_pages(
@@ -63,6 +69,7 @@ def feedback_pages(
     verdicts = np.vstack([each.verdicts[_counted(each.problem)] for each in marks.problems])
     numbers = np.array([part.box.number for part in assignment.parts if not part.dropped])
     lost = np.vstack([writer.lost for writer in writers]).T
+    waiting = np.sum([writer.waiting.sum(axis=0) for writer in writers], axis=0).tolist()
     tallies = np.array([(verdicts == code).sum(axis=0) for code in range(len(VERDICTS))]).T.tolist()
     for rows in batches(len(students), [each.variants for each in marks.problems]):
         fragments = [Fragments(each.problem, each.variants.take(rows)) for each in marks.problems]
@@ -72,7 +79,14 @@ def feedback_pages(
         }
         columns["student"] = student_column(students[rows.start : rows.stop])
         columns["score"] = [
-            _score(assignment, totals[row], tallies[row], numbers[lost[row]], remarks.get(row))
+            _score(
+                assignment,
+                totals[row],
+                tallies[row],
+                numbers[lost[row]],
+                waiting[row],
+                remarks.get(row),
+            )
             for row in rows
         ]
         yield from fragments[0].fill(skeleton, columns)
@@ -83,10 +97,19 @@ def _counted(problem: Problem) -> list[int]:
 
 
 def _score(
-    assignment: Assignment, total: float, tally: list[int], lost: Indices, remarks: Remarks | None
+    assignment: Assignment,
+    total: float,
+    tally: list[int],
+    lost: Indices,
+    waiting: float,
+    remarks: Remarks | None,
 ) -> str:
-    remarks, most = remarks or Remarks(), assignment.max_points
-    total = total if remarks.total is None else remarks.total
+    remarks = remarks or Remarks()
+    total, waiting = (
+        total if remarks.total is None else remarks.total,
+        waiting * (not remarks.is_final),
+    )
+    most = assignment.max_points - waiting
     return said(
         "score",
         points_text(total),
@@ -95,6 +118,7 @@ def _score(
         _tally(tuple(tally)),
         tuple(lost.tolist()) if len(lost) <= _MOST_LINKS else (),
         tuple(remarks.lines),
+        worth(waiting) if waiting else "",
     )
 
 
@@ -110,13 +134,17 @@ class _ProblemFeedback:
         self.notes = Notes(marks, expected=show.expected)
         self.positions = {part.box: at for at, part in enumerate(self.problem.parts)}
         columns = {box.column: at for box, at in self.positions.items()}
+        self.ticks = {sheet: remark.ticks for sheet, remark in remarks.items()}
         for sheet, remark in remarks.items():
             for column in columns.keys() & {*remark.points, *remark.comments}:
                 cell = columns[column], sheet
                 self.points[cell] = remark.points.get(column, self.points[cell])
-                self.notes.remark(cell, column in remark.points, remark.comments.get(column, ""))
+                is_set = column in remark.points and not self.problem.parts[cell[0]].rubric
+                if is_set or remark.comments.get(column):
+                    self.notes.remark(cell, is_set, remark.comments.get(column, ""))
         most = np.array([[part.points] for part in self.problem.parts])
-        self.lost = (self.points < most - 1e-9)[_counted(self.problem)]
+        self.waiting = (marks.verdicts == PENDING) * (most - self.points)
+        self.lost = (self.points + self.waiting < most - 1e-9)[_counted(self.problem)]
 
     def sections(self, fragments: Fragments, rows: range) -> list[str]:
         problem, show, span = self.problem, self.show, slice(rows.start, rows.stop)
@@ -150,6 +178,15 @@ class _ProblemFeedback:
             f"mark {part.id}": [_mark(*result, part.points, in_table) for result in results],
             f"answer {part.id}": list(map(_answer, marks.answers.texts[at][span])),
         }
+        if part.rubric:
+            given[f"answer {part.id}"] = [
+                text(typed.strip()) or "—" for typed in marks.answers.texts[at][span]
+            ]
+            ticks = [self.ticks.get(row, {}).get(part.box.column) for row in rows]
+            for item in range(len(part.rubric)):
+                given[f"tick {part.id} {item}"] = [
+                    said("tick", own[item] if own else None) for own in ticks
+                ]
         if not in_table:
             given[f"notes {part.id}"] = self.notes.beside(at, rows)
         return given

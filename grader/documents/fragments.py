@@ -7,12 +7,13 @@ from itertools import batched
 from string import ascii_lowercase
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.assignment.exhibits import Plot
 from grader.assignment.model import Part, Problem
 from grader.assignment.settings import Variable
 from grader.assignment.wording import number_texts, plain_texts
+from grader.assignment.written import model_answers, model_wordings
 from grader.documents.figures import data_texts, fixed, typeset
 from grader.documents.maths import Dialect
 from grader.documents.plots import Line, scatterplots
@@ -157,6 +158,14 @@ class Fragments:
                 return [
                     "".join(ascii_lowercase[at] for at in row) for row in self._order(part).tolist()
                 ]
+            case ["expected", part] if self._parts[part].rubric:
+                wordings = model_wordings(self._parts[part], self.numbers.walk)
+                filled = {wording: self.prose(wording) for wording in set(wordings)}
+                return [filled[wording][row] for row, wording in enumerate(wordings)]
+            case ["plain", part]:
+                return list(
+                    map(escape, model_answers(self.problem, self._parts[part], self.numbers.walk))
+                )
             case ["expected", part] if self._parts[part].options:
                 return option_letters(
                     self._parts[part], self.numbers.values(part), self._order(part)

@@ -93,7 +93,7 @@ class Notes:
             return said("cause", self._problem.parts[found.parts[0]].box.number)
         if marks.withheld[at, sheet]:
             return said("withheld")
-        if marks.verdicts[at, sheet] != INCORRECT:
+        if marks.verdicts[at, sheet] != INCORRECT or part.rubric:
             return ""
         if part.options:
             return self._wrong_options(at, sheet)

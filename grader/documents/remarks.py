@@ -6,7 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from grader.assignment.rules import Feedback
+from grader.assignment.written import ticks_on
 from grader.documents.feedback import Remarks, feedback_pages
+from grader.gradebook.adjustments import Kind
 from grader.gradebook.results import Group, Results
 from grader.review.wording import standing_lines
 
@@ -52,6 +54,14 @@ def _remarks(results: Results, group: Group, at: int) -> Remarks:
             comments[box.column] = " ".join(said)
         if not np.isnan(manual):
             points[box.column] = float(manual)
-    grade = results.grades[sheet.work].points
-    total = float(group.totals[at]) if grade is None else grade
-    return Remarks(points, comments, total, standing_lines(results, sheet.work))
+    ticks = {
+        part.box.column: ticks_on(part.rubric, mark.value)
+        for part in group.assignment.parts
+        if (mark := ruling.points.get(part.box.column)) and mark.kind is Kind.RUBRIC
+    }
+    grade, total = results.grades[sheet.work].points, float(group.totals[at])
+    lines, is_final = (
+        standing_lines(results, sheet.work),
+        grade is not None or not group.is_waiting[at],
+    )
+    return Remarks(points, comments, total if grade is None else grade, lines, ticks, is_final)

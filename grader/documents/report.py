@@ -78,6 +78,7 @@ def _macros(review: Review, link: Link, changes: Sequence[Change]) -> Any:
             for work in results.works
             if work.adjustments
         ],
+        "pending": results.having(Status.PENDING),
         "missing": results.having(Status.MISSING),
         "late": [
             (sheet, penalty)

@@ -120,8 +120,8 @@ def _cells(problem: Problem) -> set[str]:
 
 def steps(problem: Problem, names: Iterable[str] = ()) -> list[Step]:
     """For these quantities, or else the parts. A choice shows the numbers on which it turns."""
-    parts = [part for part in problem.parts if not part.dropped]
-    numerical = {part.id for part in parts if not part.options}
+    parts = [part for part in problem.parts if not (part.dropped or part.rubric)]
+    numerical = {part.id for part in parts if part.is_number}
     return [
         step(problem, name)
         for name in problem.graph.steps(names or [part.id for part in parts])

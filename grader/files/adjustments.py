@@ -117,7 +117,7 @@ def read_row(cells: Mapping[str, str], source: str, times: _Readings = ()) -> li
             found = quoted([row["follow_through"]])
             raise ValueError(f"follow_through is {found}. Write {WITHHELD} or {RESTORED}")
         settings = [
-            (Kind.POINTS, _points(row["points"]) if row["points"] else None, part),
+            (Kind.POINTS, read_points(row["points"]) if row["points"] else None, part),
             (Kind.ANSWER, row["answer"] or None, part),
             (Kind.EXCUSED, _YES_OR_NO[excused], ""),
             (Kind.DUE, _due(row["due"], times) if row["due"] else None, ""),
@@ -130,7 +130,7 @@ def read_row(cells: Mapping[str, str], source: str, times: _Readings = ()) -> li
     return [Adjustment(*setting, source=source) for setting in settings if setting[1] is not None]
 
 
-def _points(text: str) -> float:
+def read_points(text: str) -> float:
     if not re.fullmatch(r"(\d*+[.,])?\d++([eE][-+]?\d\d?)?", text):
         raise ValueError(f"points is {quoted([text])}. Write a number from 0 to what it is worth")
     return float(text.replace(",", "."))

@@ -6,6 +6,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from grader.assignment.model import Part
+from grader.assignment.written import points_for, ticks_on
+
 TOTAL = "total"
 """In place of a part: the points are the student's final mark."""
 MINIMUM = "minimum"
@@ -17,6 +20,8 @@ WITHHELD, RESTORED = "withheld", "restored"
 
 class Kind(StrEnum):
     POINTS = "points"
+    RUBRIC = "rubric"
+    """For a written answer: by the text of each item, whether it is met."""
     ANSWER = "answer"
     """Marked in place of what the student typed."""
     COMMENT = "comment"
@@ -56,6 +61,12 @@ class Adjustment:
     def is_for_part(self) -> bool:
         return self.part not in WHOLE
 
+    def points_for(self, part: Part) -> float | None:
+        """None if the rubric has since gained an item."""
+        if self.kind is Kind.RUBRIC:
+            return points_for(part, ticks_on(part.rubric, self.value)) if part.rubric else None
+        return self.points_out_of(part.points)
+
     def points_out_of(self, most: float) -> float:
         """The same share of what the part is now worth. A minimum is never raised."""
         scale = most / self.out_of if self.out_of else 1
@@ -79,7 +90,7 @@ class Ruling:
         ruling = cls()
         for one in adjustments:
             match one.kind:
-                case Kind.POINTS:
+                case Kind.POINTS | Kind.RUBRIC:
                     ruling.points[one.part] = one
                 case Kind.ANSWER:
                     ruling.answers[one.part] = one.value

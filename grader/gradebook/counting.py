@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import numpy as np
-
 from grader.assignment.model import Assignment, with_problems
 from grader.generation.variants import is_pool_code
 from grader.gradebook.adjustments import Kind
 from grader.gradebook.attempts import Answered, Attempt
+from grader.gradebook.by_hand import best_possible, with_written_verdicts
 from grader.gradebook.choosing_data import choose_data
 from grader.gradebook.doubts import doubts_about, notes_on_class
 from grader.gradebook.lateness import days_late
 from grader.gradebook.marker import Marker, Piece, piece_of
 from grader.gradebook.notices import Notice, Topic
-from grader.gradebook.results import Group, Results, Sheet, points_by_hand
+from grader.gradebook.results import Group, Results, Sheet
 from grader.gradebook.work import Work
 from grader.marking.marks import Marks
 
@@ -158,9 +157,7 @@ def _scores(marker: Marker, contests: Iterable[list[_Pieces]]) -> dict[int, floa
     entrants = [pieces for contest in contests for pieces in contest]
     earned: dict[Piece, float] = {}
     for batch, marks in marker.in_batches(p for pieces in entrants for p in pieces.values()):
-        by_hand = points_by_hand(batch)
-        points = np.where(np.isnan(by_hand), marks.points, by_hand)
-        earned |= zip(batch, points.sum(axis=0).tolist(), strict=True)
+        earned |= zip(batch, best_possible(marks, batch).sum(axis=0).tolist(), strict=True)
     deadline, scores = marker.assignment.config.deadline, {}
     for pieces in entrants:
         most = sum(part.points for piece in pieces.values() for part in piece.problem.parts)
@@ -193,6 +190,6 @@ def _with_blanks(
 
 def _group(marker: Marker, sheets: list[Sheet]) -> Group:
     columns: Iterator[tuple[Piece, ...]] = zip(*(sheet.pieces for sheet in sheets), strict=True)
-    marks = Marks([marker.marks(pieces) for pieces in columns])
+    marks = Marks([with_written_verdicts(marker.marks(pieces), pieces) for pieces in columns])
     problems = tuple(each.problem for each in marks.problems)
     return Group(with_problems(marker.assignment, problems), sheets, marks)

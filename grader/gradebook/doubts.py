@@ -37,8 +37,10 @@ def _about_adjustments(results: Results, work: Work) -> Iterator[str]:
     }
     holding: dict[tuple[Kind, str], Adjustment] = {}
     for one in work.adjustments:
-        piece, _ = parts.get(one.part, (None, None))
-        if one.is_for_part and not (piece and work.belongs(one, piece.attempt)):
+        piece, part = parts.get(one.part, (None, None))
+        if one.kind is Kind.RUBRIC or (part and part.rubric and not one.source):
+            continue  # A changed answer simply comes up for marking again.
+        if one.is_for_part and not (piece and part and work.belongs(one, piece.attempt, part)):
             why = f"it was made for another answer than the one that counts. {_to_renew(one)}"
             if one.kind is not Kind.COMMENT:
                 why = why if piece else "that part is not being marked for them."

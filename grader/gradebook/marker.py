@@ -53,11 +53,11 @@ def piece_of(
         typed = [by_part.get(part.id, "") for part in problem.parts]
     if not work.adjustments:
         return Piece(work, attempt, problem, variant, typed, NO_RULING)
-    columns = {part.box.column for part in problem.parts}
+    parts = {part.box.column: part for part in problem.parts}
     own = (
         one
         for one in work.adjustments
-        if (one.part in columns and work.belongs(one, attempt))
+        if (one.part in parts and work.belongs(one, attempt, parts[one.part]))
         or (one.kind is Kind.FOLLOW_THROUGH and not one.is_for_part)
     )
     return Piece(work, attempt, problem, variant, typed, Ruling.of(own))

@@ -12,11 +12,12 @@ from grader.assignment.model import Assignment
 from grader.assignment.students import Student
 from grader.gradebook.adjustments import MINIMUM, TOTAL, Ruling
 from grader.gradebook.attempts import Attempt
+from grader.gradebook.by_hand import points_by_hand
 from grader.gradebook.marker import Piece
 from grader.gradebook.notices import Notice, Topic
 from grader.gradebook.variants import Variant
 from grader.gradebook.work import Work
-from grader.marking.marks import Marks
+from grader.marking.marks import PENDING, Marks
 from grader.marking.marks import Sheet as MarkedSheet
 from grader.statistics.arrays import Array, Flags
 
@@ -60,17 +61,6 @@ class Sheet(NamedTuple):
         return ruling
 
 
-def points_by_hand(pieces: Sequence[Piece]) -> Array:
-    """(parts, pieces) for pieces of one problem, with NaN where the instructor has set none."""
-    parts = pieces[0].problem.parts
-    points = np.full((len(parts), len(pieces)), np.nan)
-    for at, piece in enumerate(pieces):
-        for row, part in enumerate(parts) if piece.ruling.points else ():
-            if (adjustment := piece.ruling.points.get(part.box.column)) and not part.dropped:
-                points[row, at] = adjustment.points_out_of(part.points)
-    return points
-
-
 @dataclass(frozen=True, eq=False)
 class Group:
     """The sheets of students who had the same handout. Usually that is the whole class."""
@@ -108,6 +98,13 @@ class Group:
         return np.where(np.isnan(self.manual), self.automatic, self.manual)
 
     @cached_property
+    def is_waiting(self) -> Flags:
+        """For each sheet, whether a person has yet to mark some of it."""
+        matters = [[part.needs_a_person] for part in self.assignment.parts]
+        waiting: Flags = ((self.verdicts == PENDING) & matters).any(axis=0)
+        return waiting
+
+    @cached_property
     def penalties(self) -> Array:
         """For each sheet, the points that lateness costs: a share of what was handed in late."""
         penalties, deadline = np.zeros(len(self.sheets)), self.assignment.config.deadline
@@ -129,6 +126,7 @@ class Group:
 
 class Status(StrEnum):
     MARKED = "marked"
+    PENDING = "pending"
     MISSING = "missing"
     EXCUSED = "excused"
     NOT_MARKED = "not marked"
@@ -201,11 +199,13 @@ class Results:
         """Everyone's final mark."""
         held = {notice.student for notice in self.notices if notice.topic is Topic.NOT_MARKED}
         totals = {
-            sheet.work: (total, group.assignment.max_points)
+            sheet.work: (total, group.assignment.max_points, is_waiting)
             for group in self.groups
-            for sheet, total in zip(group.sheets, group.totals.tolist(), strict=True)
+            for sheet, total, is_waiting in zip(
+                group.sheets, group.totals.tolist(), group.is_waiting.tolist(), strict=True
+            )
         }
-        nothing = (None, self.assignment.max_points)
+        nothing = (None, self.assignment.max_points, False)
         return {
             work: _grade(work.ruling, *totals.get(work, nothing), is_held=work.student in held)
             for work in self.works
@@ -221,11 +221,15 @@ class Results:
         return [points for points in scaled if points is not None]
 
 
-def _grade(ruling: Ruling, points: float | None, most: float, *, is_held: bool) -> Grade:
+def _grade(
+    ruling: Ruling, points: float | None, most: float, is_waiting: bool, *, is_held: bool
+) -> Grade:
     if ruling.excused:
         return Grade(Status.EXCUSED, None, most)
     if TOTAL in ruling.points:
         points = ruling.points[TOTAL].points_out_of(most)
+    elif is_waiting:
+        return Grade(Status.PENDING, None, most)
     elif MINIMUM in ruling.points:
         points = max(points or 0, ruling.points[MINIMUM].points_out_of(most))
     if points is None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.assignment.model import Assignment
+from grader.assignment.model import Assignment, Part
 from grader.assignment.revision import Revision
 from grader.assignment.students import Student
 from grader.generation.variants import Issued
@@ -59,8 +59,11 @@ class Work:
         }
         self.attempts = attempts_from(self.entries, reissues)
 
-    def belongs(self, adjustment: Adjustment, attempt: Attempt) -> bool:
-        """Whether an adjustment to a part is for this attempt, with the answer that it has now."""
+    def belongs(self, adjustment: Adjustment, attempt: Attempt, part: Part) -> bool:
+        """Whether an adjustment to a part is for this attempt, with the answer that it has now.
+
+        One to a written answer also holds for the same words on the same data in another attempt.
+        """
         problem = adjustment.part.partition(".")[0]
         if adjustment.attempt is None:
             # Made before any work came in, it waits for the first.
@@ -70,7 +73,17 @@ class Work:
             bool(attempt.import_number) and adjustment.attempt not in self._standing
         )
         typed = attempt.typed_for(adjustment.part)
+        if part.rubric and typed:
+            is_same = is_same or self._has_same_data(adjustment.attempt, attempt, problem)
+            return is_same and typed.split() == adjustment.typed.split()
         return is_same and however_saved(typed) == however_saved(adjustment.typed)
+
+    def _has_same_data(self, entry: int, attempt: Attempt, problem: str) -> bool:
+        return any(
+            [*self.candidates(other, problem)] == [*self.candidates(attempt, problem)]
+            for other in self.attempts
+            if entry in other.ids and problem in other.problems
+        )
 
     @cached_property
     def _standing(self) -> set[int]:

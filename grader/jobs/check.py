@@ -20,7 +20,7 @@ from grader.generation.variants import Variants, givens, key, option_order
 from grader.jobs.check_files import check_files
 from grader.marking.answers import options_in, shown_options
 from grader.marking.mark import mark_sheets
-from grader.marking.marks import CORRECT, FOLLOW_THROUGH, ProblemMarks, key_texts
+from grader.marking.marks import BLANK, CORRECT, FOLLOW_THROUGH, PENDING, ProblemMarks, key_texts
 from grader.marking.widths import loosest, widths
 from grader.statistics.walk import Walk
 
@@ -90,6 +90,7 @@ def _prose_errors(assignment: Assignment) -> Iterator[str]:
         texts += [text for exhibit in problem.exhibits for text in exhibit_texts(exhibit)]
         for part in problem.parts:
             texts += [part.text, *(t for each in part.options for t in (each.text, each.feedback))]
+            texts += [each.text for each in part.rubric] + [s.text for s in part.model_answer]
             texts += [graph.mistakes[each.mistake].lesson for each in part.options if each.mistake]
         asked = {part.id for part in problem.parts}
         texts += [way.explanation for _, way in graph.ways if asked & way.formulas.keys()]
@@ -152,6 +153,7 @@ def _mark_keys(alone: Assignment, variants: Variants, trial: Trial) -> list[str]
             for row in range(0, len(column), 2):
                 column[row] = shown[row][order[row].tolist().index(int(exact[part.id][row]) - 1)]
     right = _marks(alone, variants, texts).verdicts == CORRECT
+    right[[bool(part.rubric) for part in problem.parts]] = True
     for position, part in enumerate(problem.parts):
         if part.quantity.exact:
             # An answer that needs rounding cannot be held to every digit.
@@ -180,7 +182,7 @@ def _mark_mistakes(alone: Assignment, variants: Variants, trial: Trial) -> None:
     if len(rows):
         sheets = sheets.take(rows)
         verdicts = _marks(alone, sheets, key_texts(problem, sheets, wrong[:, rows])).verdicts
-        passed = np.isin(verdicts, [CORRECT, FOLLOW_THROUGH]).all(axis=0)
+        passed = np.isin(verdicts, [CORRECT, FOLLOW_THROUGH, PENDING, BLANK]).all(axis=0)
         trial.mistakes_made.update(ways[row // size][0].id for row in rows)
         trial.mistakes_passed.update(ways[row // size][0].id for row in rows[passed])
 

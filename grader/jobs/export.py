@@ -24,6 +24,10 @@ DEFAULT_VARIANTS = 50
 MOST_VARIANTS = 5000
 MOST_POOL_ROWS = 2_000_000
 _WIDE = 0.1
+_WRITTEN_ADVICE = (
+    "The system only collects written answers, and gets no rubric. Mark them here, after `grader "
+    "grade` on its download."
+)
 _SHEET_ADVICE = (
     "The answer sheet only collects answers. Students get their data from `grader generate` and "
     "`grader deliver handouts`."
@@ -78,6 +82,7 @@ def export(
             written = _write(folder, target.pool(assignment, pool))
             exported.files[written] = f"{variants} variants of each problem, with their keys"
             exported.advice.append(target.limits)
+            exported.advice.extend([_WRITTEN_ADVICE] * any(b.is_written for b in assignment.boxes))
             exported.warnings.extend(_wide_ranges(pool))
         if answer_sheet or variants is None:
             written = _write(folder, target.answer_sheet(assignment, sheet_questions(assignment)))

@@ -14,7 +14,7 @@ from grader.files.output import Stage, replacing, write_durably
 from grader.gradebook.adjustments import MINIMUM, Adjustment, Kind
 from grader.gradebook.counting import class_results
 from grader.gradebook.marker import Marker
-from grader.gradebook.results import Results
+from grader.gradebook.results import Results, Status
 from grader.gradebook.work import Work
 from grader.jobs import adjusting, imports
 from grader.jobs.authors import this_user
@@ -193,12 +193,14 @@ def _minimums(
     before: Mapping[int, Standing], results: Results
 ) -> Iterator[tuple[Work, Adjustment]]:
     """Where the assignment is now worth less, it is the percentage that is kept."""
-    for work, (_, points, most) in results.grades.items():
+    for work, (status, points, most) in results.grades.items():
         then = before.get(work.id, LEFT)
         floor = Adjustment(
             Kind.POINTS, then.points or 0, MINIMUM, then.max_points, author=this_user()
         )
-        if floor.points_out_of(most) > (points or 0) + 1e-6 and not work.ruling.is_final:
+        if floor.points_out_of(most) > (points or 0) + 1e-6 and not (
+            work.ruling.is_final or status is Status.PENDING
+        ):
             yield work, floor
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -79,6 +80,7 @@ def _read_as_each(
 ) -> dict[int, Inbox]:
     assignment, inboxes, refusals = offering.assignment, {}, []
     has_pool = course.Variant.objects.filter(draw__assignment=offering.pk, enrolment=None).exists()
+    written = {box.column for box in assignment.boxes if box.is_written}
     for number, revision in revisions.items():
         unknown = {box.column for box in assignment.boxes} - {box.column for box in revision.boxes}
         columns = {h: part for h, part in assignment.config.columns.items() if part not in unknown}
@@ -86,7 +88,7 @@ def _read_as_each(
             inboxes[number] = read_submissions(
                 paths,
                 assignment_ids=assignment.ids,
-                boxes=revision.boxes,
+                boxes=[replace(box, is_written=box.column in written) for box in revision.boxes],
                 columns=columns,
                 has_pool=has_pool,
             )

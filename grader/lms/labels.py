@@ -97,6 +97,13 @@ class Labels:
             self._seen[label] = self._read(label)
         return self._seen[label]
 
+    def is_written(self, label: str) -> bool:
+        question = self.question(label)
+        return any(
+            at is not None and self.boxes[at].is_written
+            for at in (question.positions if question else ())
+        )
+
     def of_blank(self, question: Question, position: int) -> str:
         """A label for one blank of a question that has several."""
         return stamp(self.assignment_id, question.variant_code) + tag(self.boxes[position])

@@ -11,7 +11,7 @@ from grader.assignment.model import Part
 from grader.assignment.students import Student
 from grader.files.tables import csv_text
 from grader.gradebook.adjustments import TOTAL
-from grader.gradebook.results import Group, Results
+from grader.gradebook.results import Group, Results, Status
 from grader.lms.gradebooks import Grade, gradebook_files
 from grader.lms.roster import Roster
 from grader.marking.marks import VERDICTS, ProblemMarks, full_key_texts
@@ -74,7 +74,14 @@ def _pieces_by_part(
             remarks = (typed * (column in ruling.answers), ruling.comments.get(column, ""))
             ends[at] = _line_end(part, *cases[at], group.manual[row, span][at], remarks)
         names = repeat(f",{part.box.problem},{part.id},")
-        yield [ids, names, _cells(answers), repeat(","), _cells(key) if part.options else key, ends]
+        yield [
+            ids,
+            names,
+            _cells(answers),
+            repeat(","),
+            key if part.is_number else _cells(key),
+            ends,
+        ]
 
 
 def _line_end(
@@ -123,7 +130,9 @@ def _gradebook_rows(results: Results) -> Iterator[list[str]]:
             (automatic, penalty), sheet = by_group[place[0]][place[1]], place[0].sheets[place[1]]
             days, submitted = sheet.days_late, sheet.attempts[-1].submitted
         figures: list[float | None] = [None] * 5
-        if points is not None:
+        if status is Status.PENDING:
+            figures = [None, round(automatic, 9), None, None, days]
+        elif points is not None:
             penalty *= TOTAL not in work.ruling.points
             percent = round(100 * points / most, 2) if most else None
             figures = [

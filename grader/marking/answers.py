@@ -70,6 +70,11 @@ def read_answers(
     for position, part in enumerate(problem.parts):
         if part.options:
             _read_choices(answers, position, problem, variants)
+        elif part.rubric:
+            value[position], blank[position] = (
+                np.nan,
+                [not text.strip() for text in texts[position]],
+            )
         else:
             _read_unusual_numbers(answers, position, problem, expected[position])
     _read_zeros_as_bounds(answers, problem)

@@ -16,6 +16,7 @@ from grader.marking.marks import (
     CORRECT,
     FOLLOW_THROUGH,
     INCORRECT,
+    PENDING,
     UNREADABLE,
     Finding,
     Marks,
@@ -84,6 +85,7 @@ def judge(
     if len(unplain):
         list(progress(judging(), len(unplain), f"Marking {problem.id}"))
     verdicts[np.isnan(answers.value)] = UNREADABLE
+    verdicts[[bool(part.rubric) for part in problem.parts]] = PENDING
     verdicts[answers.blank] = BLANK
     return marks
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.assignment.model import Problem
-from grader.generation.variants import Variants, givens, option_order
+from grader.assignment.written import model_answers
+from grader.generation.variants import Variants, givens, key, option_order
 from grader.marking.answers import Answers, option_letters
 from grader.marking.story import Story
 from grader.statistics.arrays import Array, Flags
@@ -25,10 +26,13 @@ class Verdict(StrEnum):
     INCORRECT = "incorrect"
     BLANK = "blank"
     UNREADABLE = "unreadable"
+    PENDING = "pending"
+    """A written answer that waits for a person."""
+    PARTIAL = "partial"
 
 
 VERDICTS = tuple(Verdict)
-CORRECT, FOLLOW_THROUGH, INCORRECT, BLANK, UNREADABLE = range(len(VERDICTS))
+CORRECT, FOLLOW_THROUGH, INCORRECT, BLANK, UNREADABLE, PENDING, PARTIAL = range(len(VERDICTS))
 """Verdicts as they stand in arrays."""
 
 
@@ -98,10 +102,12 @@ def key_texts(
     expected: Array,
     write: Callable[[float], str] = format_number,
 ) -> list[list[str]]:
-    """(parts, sheets) as a student would type them: numbers, or the letters of options."""
+    """(parts, sheets) as a student would type them: numbers, options' letters or sentences."""
     return [
         option_letters(part, values, option_order(problem, part, variants))
         if part.options
+        else model_answers(problem, part, key(problem, variants))
+        if part.rubric
         else list(map(write, values.tolist()))
         for part, values in zip(problem.parts, expected, strict=True)
     ]

@@ -94,6 +94,8 @@ def changes_between(
             continue
         if now.status == Status.EXCUSED:
             reasons = ["excused"]
+        elif now.status == Status.PENDING:
+            reasons = ["a written answer waits to be marked"]
         elif now.points is None:
             reasons = [why_none.get(enrolment, "no longer on the roster")]
         elif then.points is None:

@@ -22,6 +22,9 @@ def class_lines(review: Review, most: int) -> Iterator[str]:
     yield f"Marked {len(scores):,} of {count_of(len(results.works), 'student')}.{mean}"
     sheets = (sheet for group in results.groups for sheet in group.sheets)
     groups = {
+        "Written answers to mark, with `grader written` or on the website": results.having(
+            Status.PENDING
+        ),
         "Not handed in": results.having(Status.MISSING),
         "Handed in but not marked": results.having(Status.NOT_MARKED),
         "Late": [sheet.student for sheet in sheets if sheet.days_late],

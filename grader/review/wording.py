@@ -64,6 +64,9 @@ def adjustment_text(one: Adjustment) -> str:
         case Kind.POINTS:
             verb = "total held at no less than" if one.part == MINIMUM else f"{one.part} set to"
             return f"{verb} {one.value:g}" + (f" of {one.out_of:g}" if one.out_of else "")
+        case Kind.RUBRIC:
+            met = sum(one.value.values())
+            return f"{one.part} meets {met} of {count_of(len(one.value), 'item')} of its rubric"
         case Kind.ANSWER:
             return f"{one.part} marked as “{one.value}”"
         case Kind.COMMENT:

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment.model import Assignment
 from grader.assignment.submission import Box
+from grader.assignment.written import LONGEST_ANSWER
 from grader.gradebook.variants import Variant
 from grader.jobs.offering import Offering
 from grader.jobs.sitting import Sitting, sitting_of
@@ -27,7 +28,11 @@ _SEEN = TypeAdapter(dict[str, list[str]])
 
 def typed_in(form: QueryDict, assignment: Assignment) -> dict[str, str]:
     """An answer for every box. Ticked letters are joined, as a student would write them."""
-    return {box.column: ", ".join(form.getlist(box.column)) for box in assignment.boxes}
+    # A form's lines end in CRLF, and a script's in LF.
+    return {
+        box.column: ", ".join(form.getlist(box.column)).replace("\r\n", "\n")
+        for box in assignment.boxes
+    }
 
 
 def seen_in(form: QueryDict) -> Seen:
@@ -43,9 +48,19 @@ def unreadable(assignment: Assignment, typed: Typed) -> dict[str, str]:
         part.box.column: read_number(problem, part, text)
         for problem in assignment.problems
         for part in problem.parts
-        if not part.options and (text := typed.get(part.box.column))
+        if part.is_number and (text := typed.get(part.box.column))
     }
-    return {name: each.note for name, each in readings.items() if each.form is Form.UNREADABLE}
+    return {
+        name: each.note for name, each in readings.items() if each.form is Form.UNREADABLE
+    } | too_long(assignment, typed)
+
+
+def too_long(assignment: Assignment, typed: Typed) -> dict[str, str]:
+    return {
+        box.column: f"This has {length:,} characters. Shorten it to {LONGEST_ANSWER:,}."
+        for box in assignment.boxes
+        if box.is_written and (length := len(typed.get(box.column, ""))) > LONGEST_ANSWER
+    }
 
 
 def digest(*contents: object) -> str:
@@ -90,9 +105,10 @@ class Doubts:
     newer: Mapping[str, str] = field(default_factory=dict)
     rivals: Mapping[str, str] = field(default_factory=dict)
     unreadable: Mapping[str, str] = field(default_factory=dict)
+    too_long: Mapping[str, str] = field(default_factory=dict)
     blank: tuple[Box, ...] = ()
     warning: str = ""
-    """Stands for the last two. A form that sends it back is handed in despite them."""
+    """Stands for what is unreadable or blank. A form that sends it back is handed in anyway."""
 
 
 class NotTaken(Exception):
@@ -131,7 +147,13 @@ def receive(
                 n for n, *pair in zip(Shown._fields, sent, now, strict=True) if len(set(pair)) > 1
             )
             doubts = _doubts(sitting.still_open, typed | newer, moved, newer, rivals)
-            if moved or newer or rivals or doubts.warning not in ("", form.get("warned")):
+            if (
+                moved
+                or newer
+                or rivals
+                or doubts.too_long
+                or doubts.warning not in ("", form.get("warned"))
+            ):
                 return doubts
             _store(sitting, typed, receipt)
             return len(sitting.history) + 1
@@ -145,7 +167,10 @@ def _doubts(
     errors = unreadable(asked, typed)
     blank = tuple(box for box in asked.boxes if not typed[box.column].strip())
     lost = {column: typed[column] for column in (*errors, *(box.column for box in blank))}
-    return Doubts(moved, newer, rivals, errors, blank, digest(lost) if lost else "")
+    long = too_long(asked, typed)
+    return Doubts(
+        moved, newer, rivals, errors, long, blank, digest(lost) if lost and not long else ""
+    )
 
 
 def _store(sitting: Sitting, typed: Typed, receipt: str) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from grader.assignment.written import LONGEST_ANSWER
 from grader.record.members import Member
 from grader.record.models.course import Enrolment, Person
 
@@ -12,8 +13,8 @@ type Typed = Mapping[str, str]
 """Answers by `box.column`."""
 type Seen = Mapping[str, Sequence[str]]
 """For each box, the saved text that a page last knew of, and then any that it has sent since."""
-_LONGEST = 1000
-"""For one box: five times what can be read."""
+_LONGEST = 5 * LONGEST_ANSWER
+"""For one box, so that an answer that is too long can still be shortened."""
 
 
 class Merged(NamedTuple):

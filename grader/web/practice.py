@@ -81,7 +81,10 @@ def _model(graded: Problem, middle: float) -> Model:
 
 
 def _given_away(practice: Problem, graded: Problem) -> frozenset[str]:
-    """The parts that usually have the same answer in both, such as questions on concepts."""
+    """The parts that usually have the same answer in both, such as questions on concepts.
+
+    So do all written parts, whose model answers would serve for the graded ones.
+    """
     ours, theirs = (key(each, draw_variants(each, _TRIALS)) for each in (practice, graded))
     shared = {part.id for part in practice.parts} & {part.id for part in graded.parts}
     return frozenset(
@@ -122,4 +125,8 @@ def only(practice: Assignment, wanted: Collection[str]) -> Assignment:
 def missed(marks: ProblemMarks) -> list[str]:
     """The ids of the parts that one sheet has not got right."""
     verdicts = zip(marks.problem.parts, marks.verdicts[:, 0].tolist(), strict=True)
-    return [part.id for part, verdict in verdicts if verdict not in (CORRECT, FOLLOW_THROUGH)]
+    return [
+        part.id
+        for part, verdict in verdicts
+        if verdict not in (CORRECT, FOLLOW_THROUGH) and not part.rubric
+    ]

@@ -3,7 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from grader.web.pages import asset
-from grader.web.views import entrance, errors, instructor, one_student, practice, student
+from grader.web.views import entrance, errors, instructor, one_student, practice, student, written
 
 _STUDENT = "a/<slug:assignment>/"
 _CLASS = "instructor/a/<slug:assignment>/"
@@ -25,6 +25,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path(f"{_CLASS}close", instructor.close, name="close"),
     path(f"{_CLASS}students/", instructor.students_page, name="students"),
     path(f"{_CLASS}students/<int:number>/", one_student.student_page, name="student"),
+    path(f"{_CLASS}written/", written.written_page, name="written"),
+    path(f"{_CLASS}written/queue", written.queue_page, name="queue"),
     path(f"{_CLASS}files/", instructor.files_page, name="files"),
     path(f"{_CLASS}files/<str:name>", instructor.table, name="table"),
     path("", include("grader.web.lti.urls")),

@@ -22,7 +22,7 @@
 {% if blank.choices %}
 {{ metadata("multiple_answers" if blank.several else "multiple_choice", blank.points) }}
 {% else %}
-{{ metadata("numerical" if blank.bands else "short_answer", blank.points) }}
+{{ metadata("numerical" if blank.bands else "essay" if blank.box.is_written else "short_answer", blank.points) }}
 {% endif %}
 <presentation>
   {{ material(blank.exhibits + question.stamped(blank)) }}

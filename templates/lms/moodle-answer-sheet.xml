@@ -10,7 +10,7 @@
 <defaultgrade>{{ blank.points|decimal }}</defaultgrade>
 <responseformat>plain</responseformat>
 <responserequired>1</responserequired>
-<responsefieldlines>2</responsefieldlines>
+<responsefieldlines>{{ 8 if blank.box.is_written else 2 }}</responsefieldlines>
 <attachments>0</attachments>
 </question>
 {% endfor %}

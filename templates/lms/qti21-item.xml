@@ -29,6 +29,8 @@
   <simpleChoice identifier="{{ id }}-{{ loop.index }}">{{ choice.text }}</simpleChoice>
   {% endfor %}
 </choiceInteraction>
+{% elif blank.box.is_written %}
+<extendedTextInteraction responseIdentifier="{{ id }}" expectedLines="6"/>
 {% else %}
 <p><textEntryInteraction responseIdentifier="{{ id }}" expectedLength="15"/></p>
 {% endif %}
@@ -37,7 +39,7 @@
 {% if question.code %}
 <responseProcessing>
 <setOutcomeValue identifier="SCORE"><baseValue baseType="float">0</baseValue></setOutcomeValue>
-{% for blank in question.blanks %}
+{% for blank in question.blanks if not blank.box.is_written %}
 {% set id = "Q%d" % blank.box.number %}
 <responseCondition>
   {% if blank.choices %}

@@ -53,6 +53,7 @@ ruled(([Row], {% if loop.length > 2 %}$x$, $y${% else %}{{ heading(problem.setti
 {% endfor %}
 #parts({% for part in parts %}
 part("{{ part.box.number }}.", [{{ prose(part.text) }}{% if part.several %} Choose all that apply.{% endif %}], "{{ "not counted" if part.dropped else worth(part.points) }}"
+{%- if part.rubric %}, written: true{% endif %}
 {%- if part.options %}, options: ({% for option in part.options %}[{{ prose(option.text) }}],{% endfor %}), order: {{ value("order", part.id) }}{% endif %}),
 {% endfor %})
 {% endfor %}
@@ -116,6 +117,9 @@ sheets({{ value("student") }})[
 
 {% macro worked() %}
 #problem({{ string(problem.title) }}, none)
-#answers({% for part in problem.parts %}("{{ part.box.number }}", {{ value("expected", part.id) }}),{% endfor %})
+#answers({% for part in problem.parts if not part.rubric %}("{{ part.box.number }}", {{ value("expected", part.id) }}),{% endfor %})
+{% for part in problem.parts if part.rubric %}
+#model-answer("{{ part.box.number }}", {{ value("plain", part.id) }}, {% for item in part.rubric %}[{{ prose(item.text) }} ({{ "%g"|format(item.points) }})],{% endfor %})
+{% endfor %}
 #working({% for step in steps %}[{{ prose(step.numbers) }}],{% endfor %})
 {% endmacro %}

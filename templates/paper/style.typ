@@ -79,10 +79,14 @@
 #let cell(number) = stack(dir: ltr, spacing: 2pt, text(size: 7pt, fill: accent, number), answer-box(15mm, 6.5mm))
 
 // `order` has a letter for each option, "a" standing for the first as written.
-#let part(number, wording, worth, options: (), order: "") = {
+#let part(number, wording, worth, options: (), order: "", written: false) = {
   let wording = [#wording #h(0.3em) #aside(worth.replace(" ", "\u{a0}"))]
   let number = text(fill: accent, weight: "bold", number)
   let box = answer-box(36mm, 8.5mm)
+  if written {
+    let space = block(above: 0.7em, answer-box(100%, 27mm))
+    return (grid.cell(align: top, number), grid.cell(colspan: 2, wording + space))
+  }
   if options.len() == 0 { return (number, wording, box) }
   let shown = order.codepoints().map(letter => options.at(letter.to-unicode() - 97))
   let inset = (y: 8pt)
@@ -116,10 +120,15 @@
   grid(columns: (66mm, 1fr), align: horizon, gutter: 8pt, ..cells)
 }
 
-#let answers(..pairs) = block(width: 100%, sticky: true, fill: rgb("#f2f6fa"), inset: 7pt, text(
+#let answers(..pairs) = if pairs.pos().len() > 0 { block(width: 100%, sticky: true, fill: rgb("#f2f6fa"), inset: 7pt, text(
   size: 10pt,
   pairs.pos().map(((number, answer)) => "(" + number + ")\u{a0}" + answer.replace(" ", "\u{a0}")).join("\u{2003}"),
-))
+)) }
+
+#let model-answer(number, answer, ..rubric) = block(width: 100%, breakable: false, text(size: 10pt)[
+  (#number) #answer
+  #aside(list(..rubric))
+])
 
 #let working(..lines) = if lines.pos().len() > 0 {
   set text(size: 9.5pt)

@@ -26,7 +26,11 @@ def test_every_layout_that_is_timed_gives_the_same_marks(tmp_path, layout):
 def test_the_grid_has_every_command_and_format():
     cells = speed.choose(Namespace(all=True, only=[""], students=None, n=None))
     words = {word for cell in cells if speed.is_sensible(cell) for word in cell.job.split()}
-    assert {*_COMMANDS, *FORMATS} - words == {"serve", "lti"}  # The first is "web start".
+    assert {*_COMMANDS, *FORMATS} - words == {
+        "serve",
+        "lti",
+        "written",
+    }  # The first is "web start".
 
 
 @pytest.mark.parametrize(("wall", "verdict"), [(4.9, "| yes |"), (5.1, "| **no** |")])

@@ -30,7 +30,10 @@ SETTINGS = [
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_every_scenario_takes_every_part_and_the_key_earns_full_marks(tmp_path, scenario):
     group = Class(tmp_path, f"scenario: {scenario}, ask: {TOPICS + WORDED}", 12)
-    assert set().union(*group.verdicts().values()) == {"correct"}
+    written = {part.id for part in group.problem.parts if part.rubric}
+    assert {part: own for part, own in group.verdicts().items() if own != {"correct"}} == {
+        part: {"pending"} for part in written
+    }
     assert not group.problem.left_out
 
 
@@ -52,6 +55,7 @@ def test_wording_is_whole_in_either_notation(tmp_path, settings, notation):
         plain_texts(group.problem, text, group.key)[0]
         for part in group.problem.parts
         for text in [part.text, *(t for o in part.options for t in (o.text, o.feedback))]
+        + [each.text for each in (*part.rubric, *part.model_answer)]
     ]
     foreign = r"b₁|b₀|β₁|β₀" if notation == "ab" else r"α|β(?![₀₁])|\bb(?![₀₁a-z])"
     assert [text for text in texts if re.search(rf"{foreign}|\bnan\b|[{{}}]|^$", text)] == []

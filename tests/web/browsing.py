@@ -71,13 +71,20 @@ class Form(HTMLParser):
     def __init__(self, page):
         super().__init__()
         self.action, self.fields, self._forms = None, {}, 0
+        self._textarea = None
         self.feed(page)
+
+    def handle_data(self, data):
+        if self._textarea:
+            self.fields[self._textarea], self._textarea = data.removeprefix("\n"), None
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         self._forms += tag == "form"
         if self._forms == 1 and tag == "form":
             self.action = given.get("action")
+        if self._forms == 1 and tag == "textarea":
+            self._textarea = given["name"]
         is_unticked = given.get("type") in ("radio", "checkbox") and "checked" not in given
         if self._forms == 1 and tag == "input" and "name" in given and not is_unticked:
             self.fields[given["name"]] = given.get("value", "")

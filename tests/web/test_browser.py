@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from grader.bundle import PROBLEMS
-from tests.web.browsing import in_days
+from tests.web.browsing import PASSWORD, PROBLEM, in_days
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
@@ -158,6 +158,37 @@ def test_without_scripts(course, serve, new_page):
     page.get_by_role("button", name="Hand in").press("Enter")
     press(page, "Hand in anyway")
     expect(page.locator(".total")).to_contain_text("1 out of 5")
+
+
+def test_written_answers_are_typed_and_then_marked_by_keyboard(course, serve, new_page):
+    site = course(problems=[PROBLEM | {"ask": ["slope", "interpret_slope"]}])
+    site.hand_in("s2", {"crime.interpret_slope": "Something else."})
+    site.instructor()
+    url, _ = serve("serve", "--config", site.config)
+    page = new_page(**PHONE)
+    page.goto(site.link(base_url=url))
+    box(page, "slope").fill(slope := site.answers()["crime.slope"])
+    box(page, "interpret_slope").press_sequentially(f"Up by {slope}\na year.")
+    expect(page.get_by_role("status")).to_have_text("Draft saved")
+    check(page)
+    press(page, "Hand in")
+    expect(page.locator(".total")).to_contain_text("1 out of 1 so far")
+    check(page)
+
+    page.goto(f"{url}/instructor/")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    page.get_by_role("link", name="Written answers", exact=True).click()
+    check(page)
+    page.get_by_role("link", name="Mark 2 answers").click()
+    check(page)
+    for keys in (["2", "c", "1", "Enter"], ["b"], ["3", "Enter"], ["2", "3", "Enter"]):
+        expect(page.locator("#save")).to_be_focused()
+        with page.expect_navigation():
+            for key in keys:
+                page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_contain_text("No answer")
+    assert (site.points("s1"), site.points("s2")) == (4, 3)
 
 
 def test_grids_and_choices(course, serve, new_page):

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from grader.assignment.model import Assignment
+from grader.errors import GraderError
 from grader.lms.exports.questions import Blank, Files, Format, Pool, Question
 from grader.lms.exports.writing import render, streamed
 
@@ -24,6 +25,12 @@ def _answer_sheet(assignment: Assignment, questions: Sequence[Question]) -> File
 
 
 def _pool(assignment: Assignment, pool: Pool) -> Files:
+    for box in (box for box in assignment.boxes if box.is_written):
+        raise GraderError(
+            f"A Moodle pool cannot carry a written answer, such as {box.column}. Export with "
+            "--answer-sheet, and give out handouts."
+        )
+
     def questions() -> Iterator[tuple[Question, str, dict[str, str]]]:
         for variants in pool:
             scale = _whole_scale([blank.points for blank in variants[0].blanks])

@@ -42,7 +42,7 @@ def number_keys(problem: Problem, variants: Variants) -> dict[str, NumberKey]:
     """For each numerical part, by its id."""
     given = givens(problem, variants)
     exact, honest = Walk(problem.graph, given), Walk(problem.graph, given, HONEST_PATHS)
-    parts = {part.id: part for part in problem.parts if not part.options}
+    parts = {part.id: part for part in problem.parts if part.is_number}
     keys = {
         name: NumberKey(exact[name], _accepted(part, exact[name], honest.result(name)), [])
         for name, part in parts.items()

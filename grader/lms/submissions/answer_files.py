@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from grader.assignment.submission import Box
 from grader.errors import GraderError
@@ -19,6 +20,7 @@ _LONGEST_NAME = 200
 
 _STUDENT = ("student", *identity.IDENTIFIERS)
 _LINE = re.compile(r"(\s*+)(?:- )?([^#:=\t][^:=\t]*)[:=\t](.*)")
+_NUMBERED = re.compile(r"[Qq]\d+\b")
 _SENDERS = [
     re.compile(pattern)
     for pattern in (
@@ -35,6 +37,8 @@ def answer_file(boxes: Sequence[Box], *, assignment_id: str = "", student_id: st
     about = {"assignment": assignment_id, "student": student_id}
     lines = [
         "# Type each answer after its colon. For a choice, type the letter. Hand in this file.",
+        *["# An answer in words may run over several lines."]
+        * any(box.is_written for box in boxes),
         *(f"{key}: {value}" for key, value in about.items() if value),
         "",
         *(f"Q{box.number} {box.column}: " for box in boxes),
@@ -122,7 +126,7 @@ def _fill(record: Record, file: Upload, labels: Labels, notes: list[str]) -> boo
     is_text = file.name.lower().endswith(_TEXT)
     answers: dict[object, Response] = {}
     unknown, identifiers = [], []
-    for label, typed in _lines(file) if is_text else _cells(file, labels, notes):
+    for label, typed in _lines(file, labels) if is_text else _cells(file, labels, notes):
         key = heading_key(label)
         if question := labels.question(label):
             if typed or question not in answers:  # A correction further down replaces an answer.
@@ -141,25 +145,53 @@ def _fill(record: Record, file: Upload, labels: Labels, notes: list[str]) -> boo
     return answered > 0
 
 
-def _lines(file: Upload) -> Iterator[Response]:
+class _Prose(NamedTuple):
+    """A written answer, in which a line may well begin `slope =`."""
+
+    indent: int
+    label: str
+    lines: list[str]
+
+    def is_ended_by(self, line: str, labels: Labels) -> bool:
+        """Only by a label that is written as its own was."""
+        if not (match := _LINE.fullmatch(line)):
+            return False
+        label = match[2].strip()
+        if _NUMBERED.match(self.label):
+            return bool(_NUMBERED.match(label) and labels.question(label))
+        is_label = heading_key(label) in {*labels.keys, *_STUDENT} and line[match.end(2)] != "="
+        return len(match[1]) < self.indent or (len(match[1]) == self.indent and is_label)
+
+
+def _lines(file: Upload, labels: Labels | None = None) -> Iterator[Response]:
     """`part: answer` lines, also as YAML. A YAML parser would refuse a typed `> 0.05`."""
     text = plain_text(file.text()) if file.name.lower().endswith(".html") else file.text()
     entries: list[list[str]] = []
-    group = ""
-    for line in text.splitlines():
-        line = re.sub(r"\s#.*", "", line)
+    proses: dict[int, _Prose] = {}
+    group, prose = "", None
+    for whole in text.splitlines():
+        if prose and labels and not prose.is_ended_by(whole, labels):
+            prose.lines.append(whole.strip())
+            continue
+        line, prose = re.sub(r"\s#.*", "", whole), None
         if match := _LINE.fullmatch(line):
             indent, label, typed = match[1], match[2].strip(" \"'"), match[3].strip()
             if not indent:
                 group = "" if typed or label.lower() == "answers" else label[:_LONGEST_NAME]
             nested = indent and group and "." not in group + label
             entries.append([f"{group}.{label}" if nested else label, typed.strip("\"'")])
+            if labels and labels.is_written(entries[-1][0]):
+                # YAML would begin a block of text with | or >.
+                first = re.sub(r"^[|>][-+]?$", "", whole[match.start(3) :].strip())
+                proses[len(entries) - 1] = prose = _Prose(len(indent), label, [first])
         elif entries and (line := line.strip()) and not line.startswith(("#", "---")):
             # An answer on the line below its label, or the items of a list.
             if line.startswith("- ") and entries[-1][1]:
                 entries[-1].append(line[2:])
             elif not entries[-1][1]:
                 entries[-1][1] = re.sub(r"^- (?=\D)", "", line)
+    for at, each in proses.items():
+        entries[at][1:] = ["\n".join(each.lines).strip()]
     return ((label, ", ".join(items)) for label, *items in entries)
 
 

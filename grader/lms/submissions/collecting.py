@@ -107,7 +107,8 @@ class Collector:
                         f"is {quoted([label])}. Delete or rename one."
                     )
                 drafts.append(draft := _Draft(record))
-            draft.answers[position] = chosen_letters(typed) if question.variant_code else typed
+            is_choosable = question.variant_code and not boxes[position].is_written
+            draft.answers[position] = chosen_letters(typed) if is_choosable else typed
             if code := question.variant_code or record.variant_code:
                 problem = boxes[position].problem
                 if draft.codes.setdefault(problem, code) != code:

@@ -3,9 +3,9 @@
 
 const form = document.getElementById("answers");
 const saving = document.getElementById("saving");
-const boxes = [...form.querySelectorAll("input[name*='.']")];
+const boxes = [...form.querySelectorAll("[name*='.']")];
 const names = [...new Set(boxes.map((box) => box.name))];
-const isTyped = (box) => box.type === "text";
+const isTyped = (box) => box.type.startsWith("text");
 const boxesOf = (name) => boxes.filter((box) => box.name === name);
 
 function answerOf(name) {
@@ -15,7 +15,7 @@ function answerOf(name) {
 
 // Enter moves on to the next box, where it would otherwise spend an attempt.
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !boxes.includes(event.target)) return;
+  if (event.key !== "Enter" || !boxes.includes(event.target) || event.target.type === "textarea") return;
   event.preventDefault();
   const next = names[names.indexOf(event.target.name) + 1];
   if (!event.repeat) (next ? boxesOf(next)[0] : document.getElementById("hand-in")).focus();
@@ -113,7 +113,7 @@ function keepDrafts() {
     const signal = AbortSignal.timeout(15000);
     let response;
     try {
-      response = await fetch(form.dataset.draft, { method: "POST", body, keepalive: true, signal });
+      response = await fetch(form.dataset.draft, { method: "POST", body, keepalive: `${body}`.length < 60000, signal });
       if (!response.ok) throw new Error();
       const reply = await response.json();
       for (const name in sent) {
