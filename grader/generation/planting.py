@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtr
 
 from grader.assignment.model import Problem
 from grader.assignment.recipe import Recipe
@@ -70,6 +69,9 @@ def y_values(
     elif pattern is Pattern.CURVATURE:
         power = 1.2 + 2 * luck[:, 1:]
         errors = errors + sign * 10 * (np.abs(2 * along - 1) ** power - 1 / (power + 1))
+        # Bend and scatter shrink together, until the curve nowhere turns against the line.
+        rise = np.abs(beta) * np.ptp(x, axis=1, keepdims=True) / sigma
+        errors *= np.where(rise == 0, 1, np.minimum(1, rise / (20 * np.maximum(power, 2.4))))
     elif pattern is Pattern.OUTLIER:
         # Towards the side with more room, unless both have enough.
         room = np.minimum(high - line, line - low) > 9 * sigma
@@ -88,11 +90,11 @@ def y_values(
 
 
 def _either_side(x: Array, errors: Array) -> Array:
-    """Errors with no long tails, opposite in each pair of neighbours: both edges of a fan fill."""
+    """Errors with no long tails, opposite in each pair of neighbours: both sides of a fan fill."""
     order = x.argsort(axis=1, kind="stable")
     rank = order.argsort(axis=1)
     first_of_pair = np.take_along_axis(errors, np.take_along_axis(order, rank // 2 * 2, 1), 1)
-    sizes = 0.25 + 1.25 * (2 * ndtr(np.abs(errors)) - 1)
+    sizes = 1.2 * np.minimum(np.abs(errors), 1.8)
     either: Array = np.sign(first_of_pair) * (1 - 2 * (rank % 2)) * sizes
     return either
 

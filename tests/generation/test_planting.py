@@ -5,6 +5,7 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_goldfeldquandt
 
 from grader.assignment.settings import Pattern
+from grader.bundle import PROBLEMS
 from grader.generation.draw import draw_variants
 from tests.authoring import Class, refusal
 
@@ -106,3 +107,24 @@ def test_every_pattern_can_be_drawn_clearly_at_any_size(tmp_path, n):
     every = [pattern.value for pattern in Pattern]
     settings = f"scenario: used-cars, n: {n}, plant: {every}, ask: [diagnostics, interpretation]"
     assert set(Class(tmp_path, settings, 40).key["residual_pattern"]) == {1, 2, 3, 4}
+
+
+@pytest.mark.parametrize(
+    "scenario", sorted(path.stem for path in (PROBLEMS / "scenarios").glob("*.yaml"))
+)
+def test_a_curve_keeps_the_direction_of_its_scenario(tmp_path, scenario):
+    group = Class(tmp_path, f"scenario: {scenario}, plant: curvature, ask: residual_pattern", 30)
+    data = group.variants
+    for x, y, (_, beta, _) in zip(data.x, data.y, data.model, strict=True):
+        heights = np.sign(beta) * np.polyval(np.polyfit(x, y, 2), np.sort(x))
+        assert (np.maximum.accumulate(heights) - heights).max() <= 0.03 * np.ptp(y)
+
+
+def test_a_fan_is_filled_and_not_two_arms(tmp_path):
+    data = Class(tmp_path, "scenario: study-marks, plant: fan, ask: residual_pattern", 100).variants
+    sizes = []
+    for x, y in zip(data.x, data.y, strict=True):
+        wide = (y - np.polyval(np.polyfit(x, y, 1), x))[x >= np.quantile(x, 2 / 3)]
+        sizes += list(abs(wide) / wide.std(ddof=1))
+    assert np.mean(np.array(sizes) < 0.25) > 0.13
+    assert np.mean(np.array(sizes) < 0.5) > 0.3

@@ -1,11 +1,13 @@
 """The student's and the instructor's whole paths, in Chromium, against a real server."""
 
+import io
 import re
 
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from grader.bundle import PROBLEMS
 from tests.web.browsing import PASSWORD, PROBLEM, in_days
@@ -82,6 +84,8 @@ def test_a_student_on_a_phone(course, serve, new_page):
 
     page.get_by_role("link", name="Age and the seriousness").click()
     box(page, "t_critical").fill("2.262")
+    page.reload()
+    expect(box(page, "t_critical")).to_have_value("2.262")
     check(page)
     press(page, "Check my answers")
     expect(page.locator(".total")).to_contain_text("1 out of 1")
@@ -207,7 +211,33 @@ def test_grids_and_choices(course, serve, new_page):
     page.reload()
     expect(page.locator(":checked")).to_have_count(3)
     expect(page.locator(".error")).to_have_count(1)
+    edges = page.locator(".cell input").evaluate_all(
+        "all => all.map(e => e.getBoundingClientRect().right)"
+    )
+    assert len(edges) > 20
+    assert max(edges) <= PHONE["viewport"]["width"]
     check(page)
+
+
+def printed(page, path):
+    page.goto(path.as_uri())
+    return [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages]
+
+
+def test_what_is_printed(course, browser):
+    site = course(problems=[PROBLEM | {"n": 20, "ask": ["hand-calculation"]}], students=12)
+    site.hand_in("s1")
+    site.hand_in("s2", {"crime.sxx": "1"})
+    site.run("grade")
+    out = site.config.parent / "out/hw"
+    with browser.new_page(viewport={"width": 680, "height": 900}) as page:
+        assert len(printed(page, out / "feedback/s1.html")) == 1
+        assert "Student 12" in " ".join(
+            "".join(printed(page, out / "instructor/report.html")).split()
+        )
+        page.goto((out / "feedback/s2.html").as_uri())
+        page.emulate_media(media="print")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 680
 
 
 def test_an_instructor_on_the_demo(serve, new_page, tmp_path):

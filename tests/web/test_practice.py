@@ -1,3 +1,4 @@
+import random
 import re
 
 import numpy as np
@@ -100,3 +101,20 @@ def test_practice_gives_what_the_graded_problem_gives(course):
     assert "Unstandardized B" in form
     assert form.count("<input") == 1
     assert not re.search("<svg|text/csv", form)
+
+
+@pytest.mark.parametrize(
+    "topic", ["hand-calculation", "anova", "anova-gaps", "output", "residual-table"]
+)
+def test_every_part_that_was_missed_is_offered_again(course, topic):
+    site = course(problems=[PROBLEM | {"n": 6, "ask": [topic]}])
+    visitor, rng = site.student()[0], random.Random(1)
+
+    def boxes(query=""):
+        page = visitor.open(f"/a/hw/practice/crime/abc{query}").text
+        return sorted(set(re.findall(r'name="crime\.(\w+)"', page)))
+
+    every = boxes()
+    for size in (1, 1, 2, 2, 3, 3, len(every) - 1):
+        missed = sorted(rng.sample(every, size))
+        assert boxes(f"?parts={','.join(missed)}") == missed

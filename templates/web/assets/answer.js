@@ -177,5 +177,20 @@ function keepDrafts() {
   shelve();
 }
 
-showProgress();
+// Practice is never sent until it is marked, so the tab keeps it across a reload.
+function keepInTab() {
+  const shelf = `practice ${location.pathname}`;
+  try {
+    const kept = JSON.parse(sessionStorage.getItem(shelf)) ?? {};
+    for (const name of names.filter((name) => name in kept)) fill(name, kept[name]);
+    form.addEventListener("input", ({ target: { name } }) => {
+      kept[name] = answerOf(name);
+      sessionStorage.setItem(shelf, JSON.stringify(kept));
+      showProgress();
+    });
+  } catch {} // Storage can be turned off.
+}
+
 if (form.dataset.draft) keepDrafts();
+else keepInTab();
+showProgress();
