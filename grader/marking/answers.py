@@ -73,7 +73,7 @@ def read_answers(
         elif part.rubric:
             value[position], blank[position] = (
                 np.nan,
-                [not text.strip() for text in texts[position]],
+                [is_blank(text) for text in texts[position]],
             )
         else:
             _read_unusual_numbers(answers, position, problem, expected[position])
@@ -93,6 +93,11 @@ def vague_bounds(answers: Answers, problem: Problem) -> Flags:
     telling = (high <= level * 1.000001) | (low >= level * 0.999999) | (high <= 2.5 * low)
     vague: Flags = answers.is_bound & ~telling
     return vague
+
+
+def is_blank(words: str) -> bool:
+    """Learning systems export a dash for no answer."""
+    return words.strip() in ("", "-")
 
 
 def read_number(problem: Problem, part: Part, text: str) -> Reading:

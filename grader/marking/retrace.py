@@ -148,7 +148,7 @@ def _steps(batch: Batch) -> Iterator[tuple[str, set[str]]]:
             extra.setdefault(name, set()).update(
                 *({parent, *graph.ancestors[parent]} for parent in formula.parents)
             )
-    asked, needed = {part.id for part in batch.problem.parts if not part.options}, set[str]()
+    asked, needed = {part.id for part in batch.problem.parts if part.is_number}, set[str]()
     for name in reversed(graph.quantities):
         if name in asked or name in needed:
             steps.append((name, needed.copy()))

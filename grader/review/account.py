@@ -11,7 +11,7 @@ from grader.plurals import count_of
 from grader.review.close_calls import close_calls
 from grader.review.explain import reasons
 from grader.review.overview import shortened
-from grader.review.wording import standing_lines
+from grader.review.wording import adjustment_text, standing_lines
 
 
 def account_of(results: Results, work: Work) -> Iterator[str]:
@@ -35,7 +35,9 @@ def account_of(results: Results, work: Work) -> Iterator[str]:
         lines = list(reasons(marks, at, column))
         if part.box.column in ruling.answers:
             lines.insert(0, f"You corrected the answer, from “{shortened(typed[row])}”.")
-        if not np.isnan(group.manual[row, column]):
+        if part.rubric and (mark := ruling.points.get(part.box.column)):
+            lines.append(f"By {mark.author}: {adjustment_text(mark)}.")
+        elif not np.isnan(group.manual[row, column]):
             lines.append(f"You set the points. Marking gave {group.automatic[row, column]:g}.")
         if part.box.column in ruling.comments:
             lines.append(f"Your comment: {ruling.comments[part.box.column]}")

@@ -17,7 +17,7 @@ def close_calls(group: Group) -> Iterator[Notice]:
         for at, story in marks.close_calls().items():
             sheet, rival = group.sheets[at], story.rival
             lost = (marks.verdicts[:, at] == INCORRECT) & ~marks.withheld[:, at]
-            lost &= [not part.options for part in marks.problem.parts]
+            lost &= [part.is_number for part in marks.problem.parts]
             named = [one.mistake.id for one in marks.findings.get(at, ()) if lost[one.parts[0]]]
             taken = Reading((*np.flatnonzero(lost).tolist(),), (*named,), story.other_data, 1)
             if rival and _is_open(sheet.pieces[number], taken, rival):

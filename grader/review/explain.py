@@ -19,6 +19,14 @@ _SIGNS = {"sqrt": "√", "sum": "Σ", "^2": "²", " * ": " × ", " - ": " − ",
 def reasons(marks: ProblemMarks, at: int, sheet: int) -> Iterator[str]:
     """Sentences of plain text. Nothing is judged again."""
     part, verdict, answers = marks.problem.parts[at], marks.verdicts[at, sheet], marks.answers
+    if part.rubric:
+        yield (
+            f"Answer “{' '.join(answers.texts[at][sheet].split())}”."
+            if verdict != BLANK
+            else "No answer."
+        )
+        yield from (f"A model answer: {text}" for text in [marks.expected_texts[at][sheet]] if text)
+        return
     key = marks.expected_texts[at][sheet] if part.options else f"{marks.expected[at, sheet]:.8g}"
     typed = f"Answer “{shortened(answers.texts[at][sheet])}”{_reading(marks, at, sheet)}"
     yield f"{'No answer' if verdict == BLANK else typed}. The key is {key}."
