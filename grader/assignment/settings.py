@@ -282,7 +282,7 @@ class ProblemSettings(Scenario):
     """The level of intervals, as 0.95 or 95%."""
     significance: Level | None = None
     """The level of the test. By default it is 1 − confidence."""
-    null_slope: Number = 0
+    null_slope: Number = 0.0
     """The slope under the null hypothesis."""
     alternative: Alternative = Alternative.TWO_SIDED
     """The side of the alternative hypothesis."""

@@ -119,7 +119,7 @@ sheets({{ value("student") }})[
 #problem({{ string(problem.title) }}, none)
 #answers({% for part in problem.parts if not part.rubric %}("{{ part.box.number }}", {{ value("expected", part.id) }}),{% endfor %})
 {% for part in problem.parts if part.rubric %}
-#model-answer("{{ part.box.number }}", {{ value("plain", part.id) }}, {% for item in part.rubric %}[{{ prose(item.text) }} ({{ "%g"|format(item.points) }})],{% endfor %})
+#model-answer("{{ part.box.number }}", {{ value("plain", part.id) }}, {% for item in part.rubric %}[{{ prose(item.text) }} #{{ string("· " ~ worth(item.points)) }}],{% endfor %})
 {% endfor %}
 #working({% for step in steps %}[{{ prose(step.numbers) }}],{% endfor %})
 {% endmacro %}

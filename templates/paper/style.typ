@@ -126,7 +126,7 @@
 )) }
 
 #let model-answer(number, answer, ..rubric) = block(width: 100%, breakable: false, text(size: 10pt)[
-  (#number) #answer
+  #("(" + number + ")\u{a0}")#answer
   #aside(list(..rubric))
 ])
 

@@ -88,7 +88,7 @@ def test_shares_and_discrimination(course):
     rows = [course.sheet(s, blank=b) for s, b in zip(course.ids, blanks, strict=True)]
     parts = reviewed(course, rows).parts
     right = np.array(blanks) < 2
-    assert parts[8].shares == pytest.approx([4 / 6, 0, 0, 2 / 6, 0])
+    assert parts[8].shares == pytest.approx([4 / 6, 0, 0, 2 / 6, 0, 0, 0])
     rest = 10 - np.array(blanks) - right
     assert parts[8].discrimination == pytest.approx(stats.pointbiserialr(right, rest).statistic)
     assert parts[0].discrimination is None

@@ -159,6 +159,7 @@ def test_unchanged_work_is_not_judged_again(course, monkeypatch):
     judged = [course.run("history", student).count("was judged") for student in course.ids]
     assert (judged, course.totals) == ([1, 2], {"s1": 5, "s2": 4})
     monkeypatch.setattr(marker, "judge", None)
+    course.generate(ask=[*FIRST[:2], {"part": "slope", "points": 3}, "t"])
     assert "No mark has changed" in course.run("grade")
 
 
