@@ -33,6 +33,8 @@ class Reach:
         if rubric := self._catalogue[name].rubric:
             quoted = [Formula(item.quotes) for item in rubric if item.quotes]
             return self._lacked(quoted, set()) or self._lacked(own.sayings, seen)
+        if line := self._catalogue[name].line:
+            return self._lacked(map(Formula, line), seen)
         if not own.worked_from:
             return []
         if self._catalogue[name].options:

@@ -42,7 +42,7 @@ def _parts_of(
     catalogue: Catalogue, entry: Asked, place: Place
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     name = entry.part
-    if entry.formula or entry.options or entry.rubric:
+    if entry.formula or entry.options or entry.rubric or entry.line:
         if not (name.isascii() and name.isidentifier() and name.islower()) or "__" in name:
             raise SettingError(place, "Give a new part an id of small letters, digits and _.")
         yield name, ()

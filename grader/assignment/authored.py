@@ -99,6 +99,8 @@ def authored(catalogue: Catalogue, name: str, mistakes: Mapping[str, Mistake]) -
         _add_choice(catalogue, name, mistakes, result)
     elif part.rubric:
         _add_written(catalogue, name, result)
+    elif part.line:
+        _add_equation(catalogue, name, result)
     elif name not in catalogue.standard:
         _add_number(catalogue, name, result)
     for index, wrong in enumerate(part.wrong):
@@ -115,6 +117,19 @@ def authored(catalogue: Catalogue, name: str, mistakes: Mapping[str, Mistake]) -
 
 
 def _check_kind(name: str, part: Asked, *, is_standard: bool) -> None:
+    if part.line and (
+        is_standard
+        or part.formula
+        or part.options
+        or part.rubric
+        or part.given
+        or part.wrong
+        or part.each_row
+    ):
+        raise GraderError(
+            f"Part '{name}' has a `line`, so it needs an id of its own, and takes no other kind of "
+            "answer."
+        )
     if part.answer and not part.rubric:
         raise GraderError(f"Part '{name}' has a model answer and no rubric. Add a `rubric`.")
     if part.rubric and (part.formula or part.options or part.given or part.wrong or part.each_row):
@@ -126,7 +141,9 @@ def _check_kind(name: str, part: Asked, *, is_standard: bool) -> None:
         raise GraderError(f"'{name}' is a standard quantity. Give your part another id.")
     if part.formula and part.options:
         raise GraderError(f"Part '{name}' has both a formula and options. Keep one.")
-    if not (is_standard or part.formula or part.options or part.rubric or name == CHANCE):
+    if not (
+        is_standard or part.formula or part.options or part.rubric or part.line or name == CHANCE
+    ):
         raise GraderError(f"Part '{name}' is not a standard quantity. Add a formula or options.")
     if part.options and (part.given or part.wrong):
         raise GraderError("A choice takes neither `given` nor `wrong`. Options have a `mistake`.")
@@ -211,6 +228,19 @@ def _add_written(catalogue: Catalogue, name: str, result: Authored) -> None:
             result.mentions += read_formula(catalogue, item.quotes).parents if item.quotes else ()
             if item.text in [other.text for other in part.rubric[:index]]:
                 raise GraderError("An earlier item has the same text. Change or remove one.")
+    result.quantities.append(_quantity(name, part, [Formula("0", jotted=False)]))
+
+
+def _add_equation(catalogue: Catalogue, name: str, result: Authored) -> None:
+    part = catalogue[name]
+    for side, (words, source) in enumerate(
+        zip(("intercept", "slope"), part.line or (), strict=True)
+    ):
+        with catalogue.blaming(name, "line"):
+            _require_number(catalogue, source)
+        result.worked_from.append(source)
+        symbol, route = (rf"\text{{{words}}}",), Formula(source, jotted=False)
+        result.quantities.append(Quantity(f"{name}__{side}", words, symbol, (route,)))
     result.quantities.append(_quantity(name, part, [Formula("0", jotted=False)]))
 
 

@@ -51,7 +51,7 @@ class Catalogue:
             for name, part in topic.parts.items():
                 below = (
                     []
-                    if part.formula or part.options or part.rubric
+                    if part.formula or part.options or part.rubric or part.line
                     else self._layers.get(name, [])
                 )
                 self._layers[name] = [*below, Layer(part, topic_name, ("parts", name))]

@@ -41,10 +41,12 @@ class Part:
     rubric: tuple[RubricItem, ...] = ()
     """Only a written part has one. Its quantity is a constant, on which nothing builds."""
     model_answer: tuple[Sentence, ...] = ()
+    line: tuple[str, ...] = ()
+    """For an equation, the ids of its intercept and slope. Its own quantity is a constant too."""
 
     @property
     def is_number(self) -> bool:
-        return not (self.options or self.rubric)
+        return not (self.options or self.rubric or self.line)
 
     @property
     def needs_a_person(self) -> bool:
@@ -104,6 +106,33 @@ class Problem:
     @property
     def title(self) -> str:
         return self.settings.title or self.id
+
+    @cached_property
+    def intercept_places(self) -> dict[int, int]:
+        """By each equation's position, that of its intercept in `as_numbers`."""
+        places = (at for at, part in enumerate(self.parts) if part.line)
+        return {at: last for last, at in enumerate(places, len(self.parts))}
+
+    @cached_property
+    def as_numbers(self) -> Problem:
+        """With each equation's slope in its place, and its intercept as a further part."""
+        parts, asked = list(self.parts), {part.id for part in self.parts}
+        for at in self.intercept_places:
+            whole, halves = self.parts[at], []
+            for side, name in enumerate(whole.line):
+                # Later answers build on it, unless the handout or another part has that number.
+                if name in asked or not self.graph[name].routes:
+                    name = f"{whole.id}__{side}"
+                asked.add(name)
+                box = replace(whole.box, part=name)
+                halves.append(
+                    replace(
+                        whole, box=box, quantity=self.graph[name], points=whole.points / 2, line=()
+                    )
+                )
+            parts[at] = halves[1]
+            parts.append(halves[0])
+        return replace(self, parts=tuple(parts)) if self.intercept_places else self
 
     @property
     def simulated(self) -> bool:

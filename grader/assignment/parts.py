@@ -64,7 +64,8 @@ def questions(
         for name in (name for name in asked if not renaming or name in renaming):
             part = renaming.get(name, name)
             if number := numbers + len(parts) if isinstance(numbers, int) else numbers.get(part):
-                box = Box(catalogue.settings.id, part, number, bool(catalogue[name].rubric))
+                is_free_text = bool(catalogue[name].rubric or catalogue[name].line)
+                box = Box(catalogue.settings.id, part, number, is_free_text)
                 written = fair_to_ask(catalogue, name, graph, tolerance)
                 parts.append(_part(written, box, graph[part], renaming, tolerance))
     parts.sort(key=lambda part: part.box.number)
@@ -243,4 +244,5 @@ def _part(
         Formula(rename(part.requires, names)) if part.requires else None,
         rubric=part.rubric,
         model_answer=part.answer,
+        line=part.line or (),
     )

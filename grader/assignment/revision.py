@@ -24,7 +24,7 @@ _SAME_OPTION = 0.6
 _NEVER = ("0", "false")
 _JUDGED_BY = {
     *("formula", "limits", "proportion", "p_value", "exact", "upper_end_of", "wrong", "options"),
-    *("several", "given", "adds_up_to", "tolerance"),
+    *("several", "given", "adds_up_to", "tolerance", "line"),
 }
 
 
@@ -212,7 +212,10 @@ def judged_by(assignment: Assignment, problem: Problem) -> str:
     The bundled topics are left out, so that an upgrade moves no mark by itself.
     """
     graph, settings = problem.graph, problem.settings
-    used = {name for part in problem.parts for name in (part.id, *graph.ancestors[part.id])}
+    used = {part.id for part in problem.parts}
+    used |= {
+        name for part in problem.as_numbers.parts for name in (part.id, *graph.ancestors[part.id])
+    }
     used |= problem.gives.table.keys() - problem.gives.graph.quantities.keys()
     used |= {name.rpartition("_")[0] for name in used}  # A cell's column, or a first prediction.
     own: Iterable[tuple[str, Any]] = [

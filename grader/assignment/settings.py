@@ -169,6 +169,8 @@ class PartSettings(Section):
         one_or_more(str | Sentence),
     ] = ()
     """A written part's model answer, with {{ slots }}, or a list of its sentences."""
+    line: tuple[str, str] | None = None
+    """Makes the part an equation: the ids of its intercept and its slope."""
     requires: str = ""
     """A formula. Data on which it is false are drawn again, so that the answer is clear."""
     given: bool = False
@@ -183,7 +185,7 @@ class PartSettings(Section):
 
 class Asked(PartSettings):
     part: str
-    """The id of a part or topic; or a new id, with a `formula`, `options` or a `rubric`."""
+    """The id of a part or topic; or a new id, with `formula`, `options`, `rubric` or `line`."""
     tolerance: Tolerance | None = None
     """Plain limits for this part."""
     drop: bool = False

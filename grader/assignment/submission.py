@@ -13,7 +13,7 @@ class Box:
     number: int
     """Its number on the handout, from 1, running on across problems."""
     is_written: bool = field(default=False, compare=False)
-    """Whether its answer is prose, which a reader must leave just as it is."""
+    """Whether its answer is prose or an equation, which a reader must leave just as it is."""
 
     @property
     def column(self) -> str:

@@ -193,9 +193,9 @@ class _ProblemFeedback:
 
     def _plots(self, fragments: Fragments, span: slice) -> dict[str, list[str]]:
         """With the least-squares line, and the student's own where it is another."""
-        key, marks, data = fragments.numbers.walk, self.marks, fragments.variants
+        key, marks, data = fragments.numbers.walk, self.marks.as_numbers, fragments.variants
         lines, legends = [Line(key["intercept"], key["slope"])], [""] * len(data)
-        ids = [part.id for part in self.problem.parts]
+        ids = [part.id for part in marks.problem.parts]
         if {"intercept", "slope"} <= set(ids):
             both = [ids.index("intercept"), ids.index("slope")]
             intercept, slope = marks.answers.value[both, span]

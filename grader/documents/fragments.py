@@ -23,8 +23,10 @@ from grader.documents.skeleton import EDGE, fill, macros
 from grader.files.tables import csv_text, for_office
 from grader.generation.variants import Variants, key, key_from_rows, option_order
 from grader.marking.answers import option_letters
+from grader.marking.typed_equation import written_out
 from grader.statistics.arrays import Array, Indices
 from grader.statistics.formula import Formula
+from grader.statistics.numbers import format_number
 from grader.statistics.walk import Walk
 
 LONGEST_TABLE = 60
@@ -162,6 +164,9 @@ class Fragments:
                 wordings = model_wordings(self._parts[part], self.numbers.walk)
                 filled = {wording: self.prose(wording) for wording in set(wordings)}
                 return [filled[wording][row] for row, wording in enumerate(wordings)]
+            case ["expected", part] if self._parts[part].line:
+                pairs = self.numbers.walk.table(self._parts[part].line).T.tolist()
+                return [written_out(*map(format_number, pair)).replace("-", "−") for pair in pairs]
             case ["plain", part]:
                 return list(
                     map(escape, model_answers(self.problem, self._parts[part], self.numbers.walk))

@@ -12,6 +12,7 @@ from grader.documents.page import page_skeleton, problem_skeleton, student_colum
 from grader.documents.skeleton import macros
 from grader.documents.working import solution_skeleton
 from grader.generation.variants import Issued, Variants
+from grader.marking.equations import read_in
 
 _TEMPLATE = "pages/handout.html"
 
@@ -72,6 +73,9 @@ def handout_form(
         given: dict[str, list[str]] = {}
         for part in each.problem.parts:
             given |= _entry(part, typed.get(part.box, ""), errors.get(part.box.column))
+            if part.line:
+                equation = read_in(each.problem, typed.get(part.box, ""))
+                given[f"reading {part.id}"] = [text(equation.note) if equation.slope else ""]
         sections.append(each.fill(_section(each.problem, each.n, form=True), given))
     return Markup(_pages("body", assignment, fragments[0], sections)[0])
 

@@ -14,7 +14,7 @@ from grader.documents.skeleton import macros
 from grader.documents.working import step
 from grader.marking.answers import options_in
 from grader.marking.causes import SLIP
-from grader.marking.marks import CORRECT, INCORRECT, Finding, ProblemMarks
+from grader.marking.marks import BLANK, CORRECT, INCORRECT, VERDICTS, Finding, ProblemMarks
 from grader.statistics.quantity import Mistake
 
 TEMPLATE = "pages/feedback.html"
@@ -30,8 +30,15 @@ class Notes:
     """Parts go by position. Unless `expected`, no note holds a number that was worked out."""
 
     def __init__(self, marks: ProblemMarks, *, expected: bool) -> None:
-        self._marks, self._problem, self._expected = marks, marks.problem, expected
-        self._own = Numbers(marks.problem, marks.own_numbers)
+        self._marks, self._problem, self._expected = (
+            marks.as_numbers,
+            marks.problem.as_numbers,
+            expected,
+        )
+        self._own, self._intercepts = (
+            Numbers(self._problem, marks.own_numbers),
+            marks.problem.intercept_places,
+        )
         self._readings = {cell: said("reading", note) for cell, note in marks.answers.notes.items()}
         self._remarks: dict[tuple[int, int], str] = {}
 
@@ -39,13 +46,31 @@ class Notes:
         self._remarks[cell] = said("remark", adjusted, comment)
 
     def beside(self, at: int, sheets: range) -> list[str]:
+        notes = self._faults(at, sheets)
+        if at in self._intercepts:
+            halves = zip(sheets, notes, self._faults(self._intercepts[at], sheets), strict=True)
+            verdicts = self._marks.verdicts[[at, self._intercepts[at]]].T.tolist()
+            notes = [self._halves(verdicts[sheet], both) for sheet, *both in halves]
+        return [
+            self._readings.get((at, sheet), "") + note + self._remarks.get((at, sheet), "")
+            for sheet, note in zip(sheets, notes, strict=True)
+        ]
+
+    def _faults(self, at: int, sheets: range) -> list[str]:
         verdicts = self._marks.verdicts[at, sheets.start : sheets.stop].tolist()
         return [
-            self._readings.get((at, sheet), "")
-            + ("" if verdict == CORRECT else self._why(at, sheet) or self._lesser(at, sheet))
-            + self._remarks.get((at, sheet), "")
+            "" if verdict == CORRECT else self._why(at, sheet) or self._lesser(at, sheet)
             for sheet, verdict in zip(sheets, verdicts, strict=True)
         ]
+
+    def _halves(self, verdicts: list[int], notes: list[str]) -> str:
+        """Of an equation: its slope, and then its intercept."""
+        if set(verdicts) <= {CORRECT, BLANK}:
+            return ""
+        halves = zip(("slope", "intercept"), verdicts, notes, strict=True)
+        return "".join(
+            said("half", name, VERDICTS[verdict]) + note for name, verdict, note in halves
+        )
 
     def under_table(self, positions: list[int], sheets: range) -> list[str]:
         """A table may have a hundred boxes, so it gets causes and only the first few formulas."""
@@ -90,7 +115,8 @@ class Notes:
     def _lesser(self, at: int, sheet: int) -> str:
         marks, part = self._marks, self._problem.parts[at]
         if (found := marks.finding_at(sheet, at)) and found.parts[0] != at:
-            return said("cause", self._problem.parts[found.parts[0]].box.number)
+            number = self._problem.parts[found.parts[0]].box.number
+            return said("cause", number) if number != part.box.number else ""
         if marks.withheld[at, sheet]:
             return said("withheld")
         if marks.verdicts[at, sheet] != INCORRECT or part.rubric:
@@ -129,11 +155,11 @@ class Notes:
             # The student may have gone round an earlier slip, which the formula would bring in.
             typed = self._marks.answers.value[found.parts[0], sheet]
             needs_numbers = _same_digits(typed, self._own_result(found.parts[0], sheet))
-        other = found.alternative
+        other, numbers = found.alternative, [problem.parts[at].box.number for at in found.parts]
         return said(
             "finding",
             prose(problem, explanation),
-            tuple(sorted(problem.parts[at].box.number for at in found.parts[1:])),
+            tuple(sorted(set(numbers[1:]) - {numbers[0]})),
             prose(problem, other.lesson) if other and self._may_name(other) else "",
             _formula(problem, found.parts[0], True) if needs_numbers else "",
             found.hedged and found.mistake.id != SLIP,

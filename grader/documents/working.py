@@ -14,6 +14,7 @@ from grader.documents.prose import prose
 from grader.documents.skeleton import macros
 from grader.documents.tables import hand_tables
 from grader.statistics.formula import Formula
+from grader.statistics.quantity import is_internal
 from grader.statistics.tex import formula_tex
 
 _DATUM = re.compile(r"at\([xy], \d+\)")
@@ -120,8 +121,8 @@ def _cells(problem: Problem) -> set[str]:
 
 def steps(problem: Problem, names: Iterable[str] = ()) -> list[Step]:
     """For these quantities, or else the parts. A choice shows the numbers on which it turns."""
-    parts = [part for part in problem.parts if not (part.dropped or part.rubric)]
-    numerical = {part.id for part in parts if part.is_number}
+    parts = [part for part in problem.as_numbers.parts if not (part.dropped or part.rubric)]
+    numerical = {part.id for part in parts if part.is_number and not is_internal(part.id)}
     return [
         step(problem, name)
         for name in problem.graph.steps(names or [part.id for part in parts])

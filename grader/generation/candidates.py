@@ -139,7 +139,7 @@ def _unclear_patterns(problem: Problem, variants: Variants) -> dict[str, Flags]:
 
 def _unclear_parts(problem: Problem, exact: Walk) -> dict[str, Flags]:
     found = {}
-    for part in problem.parts:
+    for part in problem.as_numbers.parts:
         if part.requires:
             reason = f"part '{part.id}' has no clear answer. Raise n, or add it to `leave_out`."
             found[reason] = ~(np.abs(exact.evaluate(part.requires)) > 0)

@@ -44,7 +44,8 @@ def draw_variants(
         drawn = candidates(problem, waiting, [f"{edition}/{attempt}/{who}" for who in waiting])
         usable = _sound(problem, drawn, reasons)
         if attempt < SCREENED_DRAWS:
-            usable = usable.take(np.flatnonzero(~screen_for(problem).rejects(problem, usable)))
+            numbers = problem.as_numbers
+            usable = usable.take(np.flatnonzero(~screen_for(numbers).rejects(numbers, usable)))
         if not problem.recipe.same_for_all:
             usable = _new(problem, usable, seen, reasons)
         accepted.append(usable)

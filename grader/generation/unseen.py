@@ -9,7 +9,7 @@ from grader.generation.screen import screen_for
 def unseen_mistakes(assignment: Assignment) -> Iterator[str]:
     for problem in assignment.problems:
         mistakes = problem.graph.mistakes
-        if unseen := screen_for(problem).unseen:
+        if unseen := screen_for(problem.as_numbers).unseen:
             listed = "; ".join(
                 f"{mistakes[name].title} (on {share:.0%} of variants)"
                 for name, share in unseen.items()

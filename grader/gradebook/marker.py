@@ -11,6 +11,7 @@ from grader.gradebook.adjustments import NO_RULING, RESTORED, Kind, Ruling
 from grader.gradebook.attempts import Answered, Attempt
 from grader.gradebook.variants import Variant, batch_of
 from grader.gradebook.work import Work
+from grader.marking.equations import as_asked, as_numbers
 from grader.marking.judgements import MARKER, as_judged, judgements
 from grader.marking.mark import judge, with_follow_through, with_rules
 from grader.marking.marks import ProblemMarks
@@ -108,18 +109,21 @@ class Marker:
         sheets = [one.answers for one in pieces]
         if fresh := [at for at, key in enumerate(keys) if key not in self._known]:
             texts = list(zip(*(sheets[at] for at in fresh), strict=True))
-            judged = judge(problem, variants.take(fresh), texts, self._progress)
+            judged = judge(
+                problem.as_numbers, variants.take(fresh), as_numbers(problem, texts), self._progress
+            )
             for at, text in zip(fresh, judgements(judged), strict=True):
                 self._known[keys[at]] = judgement = Judgement(text, MARKER)
                 if judgement != self._on_record.get(keys[at]):
                     self.new[keys[at]] = pieces[at], judgement
+        texts = list(zip(*sheets, strict=True))
         if len(fresh) < len(pieces):
             stored = [self._known[key].text for key in keys]
-            judged = as_judged(problem, variants, list(zip(*sheets, strict=True)), stored)
+            judged = as_judged(problem.as_numbers, variants, as_numbers(problem, texts), stored)
         ruled = enumerate(one.ruling.follow_through for one in pieces)
         if is_allowed := {at: word == RESTORED for at, word in ruled if word}:
             judged = with_follow_through(judged, is_allowed)
-        return with_rules(judged, self.assignment.config.marking)
+        return as_asked(problem, texts, with_rules(judged, self.assignment.config.marking))
 
     def in_batches(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], ProblemMarks]]:
         """Pieces of any problems, with those that can be marked together."""

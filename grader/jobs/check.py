@@ -103,6 +103,7 @@ def _prose_errors(assignment: Assignment) -> Iterator[str]:
 
 
 def _try(assignment: Assignment, problem: Problem, count: int, checked: Checked) -> Trial:
+    problem = problem.as_numbers
     holders, redraws = [f"trial {number}" for number in range(count)], Counter[str]()
     variants = draw_variants(problem, holders, redraws=redraws)
     first = candidates(problem, holders, holders)

@@ -25,7 +25,7 @@ MOST_VARIANTS = 5000
 MOST_POOL_ROWS = 2_000_000
 _WIDE = 0.1
 _WRITTEN_ADVICE = (
-    "The system only collects written answers, and gets no rubric. Mark them here, after `grader "
+    "The system only collects written answers and equations, and cannot mark them. Run `grader "
     "grade` on its download."
 )
 _SHEET_ADVICE = (

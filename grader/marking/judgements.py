@@ -68,9 +68,10 @@ def as_judged(
         expected,
         verdicts.reshape(expected.shape[::-1]).T,
         np.zeros(expected.shape),
-        findings=findings,
+        flags["impossible"],
+        flags["withheld"],
+        findings,
         stories={at: sheet["story"] for at, sheet in enumerate(sheets) if "story" in sheet},
-        **flags,
     )
 
 

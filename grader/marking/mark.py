@@ -11,6 +11,7 @@ from grader.assignment.rules import Marking
 from grader.generation.variants import Issued, Variants, givens
 from grader.marking.answers import read_answers
 from grader.marking.batch import Batch, builds_on
+from grader.marking.equations import as_asked, as_numbers
 from grader.marking.marks import (
     BLANK,
     CORRECT,
@@ -43,17 +44,14 @@ def mark_sheets(
     A sheet's marks depend on nothing but its answers, its data and the config.
     """
     columns = iter(zip(*sheets, strict=True) if sheets else [()] * len(assignment.parts))
-    return Marks(
-        [
-            with_rules(
-                judge(
-                    problem, variants[problem.id], [next(columns) for _ in problem.parts], progress
-                ),
-                assignment.config.marking,
-            )
-            for problem in assignment.problems
-        ]
-    )
+    marks = []
+    for problem in assignment.problems:
+        texts = [next(columns) for _ in problem.parts]
+        judged = judge(
+            problem.as_numbers, variants[problem.id], as_numbers(problem, texts), progress
+        )
+        marks.append(as_asked(problem, texts, with_rules(judged, assignment.config.marking)))
+    return Marks(marks)
 
 
 def judge(
@@ -62,7 +60,10 @@ def judge(
     texts: Sequence[Sequence[str]],
     progress: Progress = silently,
 ) -> ProblemMarks:
-    """Verdicts and causes, with no points yet. `texts` is (parts, sheets)."""
+    """Verdicts and causes, with no points yet. `texts` is (parts, sheets).
+
+    An equation must have been taken apart: see `equations`.
+    """
     given = givens(problem, variants)
     expected = Walk(problem.graph, given).table([part.id for part in problem.parts])
     answers = read_answers(problem, variants, texts, expected)

@@ -14,6 +14,7 @@ from grader.assignment.written import model_answers
 from grader.generation.variants import Variants, givens, key, option_order
 from grader.marking.answers import Answers, option_letters
 from grader.marking.story import Story
+from grader.marking.typed_equation import written_out
 from grader.statistics.arrays import Array, Flags
 from grader.statistics.numbers import format_number
 from grader.statistics.quantity import Mistake
@@ -76,6 +77,13 @@ class ProblemMarks:
     stories: dict[int, Sequence[Any]] = field(default_factory=dict)
     """By sheet, as stored. A sheet that needs no working and is no close call has none."""
 
+    halves: ProblemMarks | None = None
+    """Where there is an equation, the marks of `problem.as_numbers`, which have the stories."""
+
+    @property
+    def as_numbers(self) -> ProblemMarks:
+        return self.halves or self
+
     def story(self, sheet: int) -> Story:
         return Story.read(self.stories[sheet]) if sheet in self.stories else Story({})
 
@@ -86,7 +94,9 @@ class ProblemMarks:
     def own_numbers(self) -> Walk:
         """The taught working continued from each sheet's answers: the slots of a Finding."""
         given = givens(self.problem, self.variants)
-        return Walk(self.problem.graph, given, 1, self.answers.carried(self.problem))
+        return Walk(
+            self.problem.graph, given, 1, self.as_numbers.answers.carried(self.problem.as_numbers)
+        )
 
     @cached_property
     def expected_texts(self) -> list[list[str]]:
@@ -108,6 +118,11 @@ def key_texts(
         if part.options
         else model_answers(problem, part, key(problem, variants))
         if part.rubric
+        else [
+            written_out(*map(write, pair))
+            for pair in key(problem, variants).table(part.line).T.tolist()
+        ]
+        if part.line
         else list(map(write, values.tolist()))
         for part, values in zip(problem.parts, expected, strict=True)
     ]

@@ -13,7 +13,7 @@ from grader.marking.story import Reading
 
 def close_calls(group: Group) -> Iterator[Notice]:
     """Those that the instructor has not yet settled."""
-    for number, marks in enumerate(group.marks.problems):
+    for number, marks in enumerate(each.as_numbers for each in group.marks.problems):
         for at, story in marks.close_calls().items():
             sheet, rival = group.sheets[at], story.rival
             lost = (marks.verdicts[:, at] == INCORRECT) & ~marks.withheld[:, at]
@@ -33,7 +33,7 @@ def _is_open(piece: Piece, taken: Reading, rival: Reading) -> bool:
         return False
     if taken.other_data != rival.other_data:
         return not piece.ruling.follow_through
-    disputed = (piece.problem.parts[at] for at in {*taken.lost} ^ {*rival.lost})
+    disputed = (piece.problem.as_numbers.parts[at] for at in {*taken.lost} ^ {*rival.lost})
     return any(
         not (part.dropped or part.credit_everyone or part.box.column in piece.ruling.points)
         for part in disputed

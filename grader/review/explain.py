@@ -19,6 +19,16 @@ _SIGNS = {"sqrt": "√", "sum": "Σ", "^2": "²", " * ": " × ", " - ": " − ",
 def reasons(marks: ProblemMarks, at: int, sheet: int) -> Iterator[str]:
     """Sentences of plain text. Nothing is judged again."""
     part, verdict, answers = marks.problem.parts[at], marks.verdicts[at, sheet], marks.answers
+    if part.line:
+        yield (
+            f"Answer “{shortened(answers.texts[at][sheet])}”. {answers.notes.get((at, sheet), '')}"
+            if verdict != BLANK
+            else "No answer."
+        )
+        for name, half in (("Intercept", marks.problem.intercept_places[at]), ("Slope", at)):
+            yield f"{name}: {' '.join(reasons(marks.as_numbers, half, sheet))}"
+        return
+    marks = marks.as_numbers
     if part.rubric:
         yield (
             f"Answer “{' '.join(answers.texts[at][sheet].split())}”."

@@ -39,7 +39,7 @@ def find_patterns(marks: ProblemMarks) -> Iterator[Pattern]:
     problem, exact = marks.problem, None
     for position, part in enumerate(problem.parts):
         sheets = np.flatnonzero(unexplained[position] & ~marks.answers.is_bound[position])
-        if len(sheets) < _FEWEST_STUDENTS or part.rubric:
+        if len(sheets) < _FEWEST_STUDENTS or part.box.is_written:
             continue
         if part.options:
             shared = _favourite_option(marks, position, sheets)

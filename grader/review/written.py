@@ -141,7 +141,7 @@ def _figures(marks: ProblemMarks, part: Part, numbers: Walk) -> Iterator[Figure]
             problem.graph[source].name if source in problem.graph else source
         )
         yield Figure(source, f"their {name}", numbers.evaluate(Formula(source)).tolist())
-    for other, values in zip(problem.parts, marks.answers.value, strict=True):
+    for other, values in zip(problem.as_numbers.parts, marks.as_numbers.answers.value, strict=True):
         if other.is_number and not np.isnan(values).all():
             yield Figure(other.id, f"their answer to part {other.box.number}", values.tolist())
 

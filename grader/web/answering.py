@@ -18,7 +18,9 @@ from grader.gradebook.variants import Variant
 from grader.jobs.offering import Offering
 from grader.jobs.sitting import Sitting, sitting_of
 from grader.marking.answers import read_number
+from grader.marking.equations import read_in
 from grader.marking.typed import Form
+from grader.marking.typed_equation import Equation
 from grader.record.members import Member
 from grader.record.models.work import Attempt
 from grader.web.drafts import Seen, Typed, lock, save_draft
@@ -50,9 +52,22 @@ def unreadable(assignment: Assignment, typed: Typed) -> dict[str, str]:
         for part in problem.parts
         if part.is_number and (text := typed.get(part.box.column))
     }
+    notes = {name: each.note for name, each in readings.items() if each.form is Form.UNREADABLE}
+    notes |= {
+        name: each.note
+        for name, each in equations_in(assignment, typed).items()
+        if each.note and not each.slope
+    }
+    return notes | too_long(assignment, typed)
+
+
+def equations_in(assignment: Assignment, typed: Typed) -> dict[str, Equation]:
     return {
-        name: each.note for name, each in readings.items() if each.form is Form.UNREADABLE
-    } | too_long(assignment, typed)
+        part.box.column: read_in(problem, typed[part.box.column])
+        for problem in assignment.problems
+        for part in problem.parts
+        if part.line and part.box.column in typed
+    }
 
 
 def too_long(assignment: Assignment, typed: Typed) -> dict[str, str]:

@@ -87,10 +87,12 @@ def _given_away(practice: Problem, graded: Problem) -> frozenset[str]:
     """
     ours, theirs = (key(each, draw_variants(each, _TRIALS)) for each in (practice, graded))
     shared = {part.id for part in practice.parts} & {part.id for part in graded.parts}
+    equations = {part.id for part in practice.parts if part.line}
     return frozenset(
         name
         for name in shared
-        if np.isclose(ours[name][:, None], theirs[name], rtol=_ALIKE).mean() > _USUALLY
+        if name not in equations
+        and np.isclose(ours[name][:, None], theirs[name], rtol=_ALIKE).mean() > _USUALLY
     )
 
 

@@ -53,7 +53,7 @@ ruled(([Row], {% if loop.length > 2 %}$x$, $y${% else %}{{ heading(problem.setti
 {% endfor %}
 #parts({% for part in parts %}
 part("{{ part.box.number }}.", [{{ prose(part.text) }}{% if part.several %} Choose all that apply.{% endif %}], "{{ "not counted" if part.dropped else worth(part.points) }}"
-{%- if part.rubric %}, written: true{% endif %}
+{%- if part.box.is_written %}, space: {{ 27 if part.rubric else 9 }}mm{% endif %}
 {%- if part.options %}, options: ({% for option in part.options %}[{{ prose(option.text) }}],{% endfor %}), order: {{ value("order", part.id) }}{% endif %}),
 {% endfor %})
 {% endfor %}

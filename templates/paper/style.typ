@@ -79,12 +79,12 @@
 #let cell(number) = stack(dir: ltr, spacing: 2pt, text(size: 7pt, fill: accent, number), answer-box(15mm, 6.5mm))
 
 // `order` has a letter for each option, "a" standing for the first as written.
-#let part(number, wording, worth, options: (), order: "", written: false) = {
+#let part(number, wording, worth, options: (), order: "", space: none) = {
   let wording = [#wording #h(0.3em) #aside(worth.replace(" ", "\u{a0}"))]
   let number = text(fill: accent, weight: "bold", number)
   let box = answer-box(36mm, 8.5mm)
-  if written {
-    let space = block(above: 0.7em, answer-box(100%, 27mm))
+  if space != none {
+    let space = block(above: 0.7em, answer-box(100%, space))
     return (grid.cell(align: top, number), grid.cell(colspan: 2, wording + space))
   }
   if options.len() == 0 { return (number, wording, box) }

@@ -6,7 +6,7 @@ import yaml
 from grader.assignment.students import Student
 from grader.bundle import PROBLEMS
 from grader.jobs.publishing import add_student
-from tests.web.browsing import Form, edit
+from tests.web.browsing import PROBLEM, Form, edit
 
 
 def test_a_link_lands_on_the_form_and_handing_in_gives_a_receipt_and_marks(course):
@@ -135,3 +135,17 @@ def test_a_failed_write_is_not_acknowledged_and_gives_the_answers_back(course, m
     assert "/sign-in" in caplog.text
     assert site.link().rpartition("=")[2] not in caplog.text
     assert "receipt" in visitor.insist(form, {"crime.slope": "1.2345"}).text
+
+
+def test_the_form_says_how_an_equation_was_read_and_its_mark_is_stored(course):
+    site = course(problems=[PROBLEM | {"ask": ["equation", "prediction"]}])
+    visitor, form = site.student()
+    reply = visitor.send("/a/hw/draft", Form(form.text).fields | {"crime.equation": "2x+3"}).json()
+    assert reply["readings"]["crime.equation"].startswith("Read as ŷ = 3 + 2x.")
+    form = visitor.open("/a/hw/")
+    assert "Read as ŷ = 3 + 2x." in form.text
+    form = visitor.submit(form, {"crime.equation": "2"})
+    assert "not the equation of a" in form.text
+    assert "(100%)" in visitor.submit(form, site.answers()).text
+    assert "Intercept: Answer" in site.run("explain", "s1")
+    assert 'name="crime.equation"' in visitor.open("/a/hw/practice/crime/").text

@@ -27,7 +27,7 @@ def _answer_sheet(assignment: Assignment, questions: Sequence[Question]) -> File
 def _pool(assignment: Assignment, pool: Pool) -> Files:
     for box in (box for box in assignment.boxes if box.is_written):
         raise GraderError(
-            f"A Moodle pool cannot carry a written answer, such as {box.column}. Export with "
+            f"A Moodle pool cannot carry words or an equation, such as {box.column}. Export with "
             "--answer-sheet, and give out handouts."
         )
 

@@ -147,7 +147,7 @@ class _Wording:
         )
         # Credit for everyone comes from `grade`; the system must not take points for that part.
         blank = partial(Blank, part.box, 0 if part.credit_everyone else part.points)
-        if part.rubric:
+        if part.box.is_written:
             return map(blank, prompts, exhibits)
         if key:
             return map(blank, prompts, exhibits, self._exact(part, key), self._bands(key))

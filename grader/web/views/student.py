@@ -126,7 +126,9 @@ def draft(request: HttpRequest, offering: Offering, member: Member) -> HttpRespo
         lock(member)
         newer, rivals = save_draft(member, changed, answering.seen_in(form))
     notes = answering.unreadable(offering.assignment, changed)
-    return JsonResponse({"unreadable": notes, "rivals": newer | rivals})
+    equations = answering.equations_in(offering.assignment, changed).items()
+    readings = {column: each.note for column, each in equations if each.slope}
+    return JsonResponse({"unreadable": notes, "readings": readings, "rivals": newer | rivals})
 
 
 @require_safe

@@ -39,6 +39,10 @@ function showNote(name, text) {
   return note;
 }
 
+function showReading(name, text = "") {
+  document.getElementById(`${boxesOf(name)[0].closest(".part, .cell").id}-reading`)?.replaceChildren(text);
+}
+
 function say(text, isBad = false) {
   saving.textContent = text;
   saving.classList.toggle("bad", isBad);
@@ -118,7 +122,7 @@ function keepDrafts() {
       const reply = await response.json();
       for (const name in sent) {
         if (name in reply.rivals) dispute(name, reply.rivals[name]);
-        else saved(name, sent[name], reply.unreadable[name]);
+        else saved(name, sent[name], reply.unreadable[name], reply.readings[name]);
       }
       shelve();
       if (!Object.keys(unsent).length) say("Draft saved");
@@ -131,11 +135,12 @@ function keepDrafts() {
     isSending = false;
   }
 
-  function saved(name, text, note) {
+  function saved(name, text, note, reading) {
     seen[name] = [text];
     if (unsent[name] !== text) return;
     delete unsent[name];
     unreadable[name] = note;
+    showReading(name, reading);
     // Half a number is not a mistake while it is still being typed.
     if (document.activeElement.name !== name) showNote(name, note);
   }
@@ -145,6 +150,7 @@ function keepDrafts() {
     disputed.delete(name);
     delete unreadable[name];
     showNote(name);
+    showReading(name);
     shelve();
     showProgress();
     say("");
