@@ -22,7 +22,8 @@ def _styles() -> Styles:
     styles = [(habit, carry, *rounded) for habit, carry, rounded in by_hand]
     styles += [(UNROUNDED, c, 0, 0) for c in (Carry.LONGER, Carry.LONGER, Carry.TYPED, CHANGING)]
     habit, carry, rounds, jots = map(np.array, zip(*styles * 2, strict=True))
-    return Styles(habit, carry, rounds, jots, np.repeat([False, True], len(styles)))
+    cuts = np.repeat([False, True], len(styles))
+    return Styles(habit, carry, rounds, jots, cuts, rounds_raw_sums=True)
 
 
 STYLES = _styles()

@@ -7,7 +7,7 @@ import numpy as np
 from grader.assignment.model import Problem
 from grader.generation.variants import Variants, givens
 from grader.marking.batch import Batch, working_order
-from grader.marking.priors import BAND, BAND_IN_SPREADS
+from grader.marking.priors import BAND, BAND_IN_SPREADS, TO_THE_DIGIT
 from grader.statistics.arrays import Array
 from grader.statistics.walk import Walk
 
@@ -44,13 +44,15 @@ def moves(problem: Problem, variants: Variants) -> Array:
 
 
 def band(problem: Problem, moved: Array, expected: Array) -> Array:
-    """As a share of the right result. A count has none, and nor has a critical value."""
+    """As a share of the right result. A count has none, and a critical value next to none."""
     spread = np.linalg.norm(moved, axis=0) / np.abs(expected)
     for at, part in enumerate(problem.parts):
         if part.quantity.exact:
             spread[at] = 0
         elif "n" not in problem.graph.ancestors[part.id]:
             spread[at] = np.inf  # It is worked from stated figures, which nudging cannot move.
+        else:
+            spread[at, spread[at] < 1e-9] = TO_THE_DIGIT / BAND_IN_SPREADS
     return np.fmin(BAND, BAND_IN_SPREADS * spread)
 
 

@@ -18,6 +18,8 @@ from grader.statistics.functions import FUNCTIONS
 
 LONGEST_FORMULA = 400
 DEEPEST_FORMULA = 80
+RAW_SUM = "raw "
+"""Starts the name of an inner result such as Σy², which is only ever rounded to decimals."""
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -53,7 +55,7 @@ class Formula:
     """Arithmetic (`^` is a power), comparisons, `and`, `or`, `not`. True is 1 and false is 0."""
 
     def __init__(self, source: str, *, jotted: bool = True) -> None:
-        """`jotted=False` is for raw-sum shortcuts, whose inner results nobody rounds."""
+        """`jotted=False` is for raw-sum shortcuts, in which only the sums may be rounded."""
         self.source = source
         self.jotted = jotted
         if len(source) > LONGEST_FORMULA:
@@ -97,8 +99,8 @@ class Formula:
             result: Array = apply(*[argument(scope) for argument in arguments])
             return result
 
-        if depth and self.jotted and _is_worth_rounding(node):
-            self.jots.append(step := ast.unparse(node))
+        if depth and (_is_worth_rounding if self.jotted else _is_raw_sum)(node):
+            self.jots.append(step := RAW_SUM * (not self.jotted) + ast.unparse(node))
             return lambda scope: scope.jot(step, evaluate(scope))
         return evaluate
 
@@ -138,6 +140,11 @@ def _is_worth_rounding(node: ast.expr) -> bool:
         case ast.BinOp() | ast.Call(func=ast.Name(id="sqrt" | "t_above")):
             return True
     return False
+
+
+def _is_raw_sum(node: ast.expr) -> bool:
+    calls = [inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+    return isinstance(node, ast.Call) and list(map(ast.unparse, calls)) == ["sum"]
 
 
 def rename(text: str, names: Mapping[str, str]) -> str:

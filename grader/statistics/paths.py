@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.statistics.arrays import Array, Flags, Indices, of_students
+from grader.statistics.formula import RAW_SUM
 from grader.statistics.numbers import power_of_ten
 
 
@@ -166,24 +167,32 @@ class Styles:
     """The same for results inside a formula, which fewer people write down."""
     cuts: Flags
     """Whether it drops the further digits, in place of rounding."""
+    rounds_raw_sums: bool = False
+    """Screening's paths do not, or seeded data would move."""
 
     @cached_property
     def habits(self) -> Indices:
-        """(named or inner, styles, whims): the habit at a step, given a path's whim there."""
+        """(named, inner or raw sum; styles; whims): the habit, given a path's whim at a step."""
         rank, afresh = np.divmod(np.arange(_WHIMS), len(HABITS))
         rounds = (rank + 0.5) / _BLOCK < np.array([self.rounds, self.jots])[:, :, None]
         usual = self.habit[:, None]
-        return np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
+        named, inner = np.where(rounds, np.where(usual == CHANGING, afresh, usual), UNROUNDED)
+        by_decimals = np.isfinite([habit.decimals for habit in ALL_HABITS])[inner]
+        return np.array([named, inner, np.where(by_decimals, inner, UNROUNDED)])
 
     def habit_at(self, step: str, style: int, path: int, count: int, *, inner: bool) -> int:
-        return int(self.habits.item(int(inner), style, _whims(step, count).item(path)))
+        return int(
+            self.habits.item(
+                inner + step.startswith(RAW_SUM), style, _whims(step, count).item(path)
+            )
+        )
 
 
 class Paths:
     """What paths choose at each step. Their `style` is (paths, 1) or (paths, students)."""
 
     def __init__(self, styles: Styles, style: Indices) -> None:
-        self.cuts = styles.cuts.take(style)
+        self.cuts, self.rounds_raw_sums = styles.cuts.take(style), styles.rounds_raw_sums
         self._any_cut = bool(self.cuts.any())
         self._styles, self._style, self._count = styles, style, len(style)
         self._in_habits = style * _WHIMS
@@ -197,7 +206,8 @@ class Paths:
         """Each path's index into ALL_HABITS at this step, or UNROUNDED."""
         at = EVERYONE if only is None else only.paths
         cells = self._in_habits[at] + _whims(step, self._count)[at]
-        habits: Indices = self._styles.habits[int(inner)].take(cells, mode="clip", out=cells)
+        table = self._styles.habits[inner + step.startswith(RAW_SUM)]
+        habits: Indices = table.take(cells, mode="clip", out=cells)
         return habits
 
     def rounding(self, step: str, *, inner: bool = False, only: Takers | None = None) -> Rounding:

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.statistics import paths
 from grader.statistics.arrays import Array, Flags, Indices, of_cells, of_paths, of_students
-from grader.statistics.formula import Formula
+from grader.statistics.formula import RAW_SUM, Formula
 from grader.statistics.graph import Graph
 from grader.statistics.paths import EVERYONE, Paths, Takers
 from grader.statistics.quantity import Quantity, Way
@@ -186,6 +186,11 @@ class Walk:
         students: Indices | slice = EVERYONE,
     ) -> Array:
         if self._count == 1 or (value.ndim == 3 and len(value) > LONGEST_HAND_TABLE):
+            return value
+        # No habit changes a sum that has one decimal at most.
+        if step.startswith(RAW_SUM) and not (
+            self.paths.rounds_raw_sums and (np.abs(value - value.round(1)) > 1e-6).any()
+        ):
             return value
         return self.paths.rounding(step, inner=True, only=takers)(value, students)
 

@@ -107,6 +107,7 @@ def test_other_routes_and_coarse_rounding_are_honest(mark, part, text):
 @pytest.mark.parametrize(
     ("n", "text", "verdict"),
     [
+        (40, "2.0240", "correct"),  # A table's 2.024, for 2.0244.
         (50, "2.021", "correct"),  # The rows for 40, 45 and 50 stand in for 48.
         (50, "2.014", "correct"),
         (50, "2.009", "correct"),

@@ -68,6 +68,14 @@ def test_the_taught_working_on_the_typed_answers_is_always_right(mark, t):
     assert named(mark, *SMALL_SLOPE, typed) == {}
 
 
+def test_a_raw_sum_may_be_rounded_to_the_students_decimals(mark):
+    (mark.path.parent / "d.csv").write_text("age,seriousness\n1,3.01\n2,3.55\n3,4.08\n")
+    y = (3.01, 3.55, 4.08)
+    syy = round(sum(v * v for v in y), 1) - round(sum(y), 1) ** 2 / 3
+    marks = mark({"x_mean": "2.0", "y_mean": "3.5", "syy": f"{syy:.2f}"}, data="d.csv")
+    assert marks["syy"].verdict == "correct"
+
+
 def test_squaring_a_rounded_r_that_was_not_asked_is_right(mark):
     x, y = "8.6 5.4 7.7 10 10.2 9.3 2 7.5", "15992 18548 13219 10131 9386 13054 29200 14804"
     # 0.96², which is also the adjusted R².
