@@ -183,7 +183,9 @@ def _mark_mistakes(alone: Assignment, variants: Variants, trial: Trial) -> None:
     if len(rows):
         sheets = sheets.take(rows)
         verdicts = _marks(alone, sheets, key_texts(problem, sheets, wrong[:, rows])).verdicts
-        passed = np.isin(verdicts, [CORRECT, FOLLOW_THROUGH, PENDING, BLANK]).all(axis=0)
+        # A mistake can leave no option true, and that blank loses its mark.
+        is_unwritten = (verdicts == BLANK) & [[not part.options] for part in problem.parts]
+        passed = (np.isin(verdicts, [CORRECT, FOLLOW_THROUGH, PENDING]) | is_unwritten).all(axis=0)
         trial.mistakes_made.update(ways[row // size][0].id for row in rows)
         trial.mistakes_passed.update(ways[row // size][0].id for row in rows[passed])
 
