@@ -93,6 +93,8 @@ def authored(catalogue: Catalogue, name: str, mistakes: Mapping[str, Mistake]) -
         name, "rubric" if part.rubric else "formula" if part.formula else "options"
     ):
         _check_kind(name, part, is_standard=name in catalogue.standard)
+    with catalogue.blaming(name, "right"):
+        _check_right(part)
     with catalogue.blaming(name, "text"):
         result.mentions += read_prose(catalogue, part.text)
     if part.options:
@@ -147,6 +149,13 @@ def _check_kind(name: str, part: Asked, *, is_standard: bool) -> None:
         raise GraderError(f"Part '{name}' is not a standard quantity. Add a formula or options.")
     if part.options and (part.given or part.wrong):
         raise GraderError("A choice takes neither `given` nor `wrong`. Options have a `mistake`.")
+
+
+def _check_right(part: Asked) -> None:
+    if part.right and not part.options:
+        raise GraderError("Only a choice takes `right`. Remove it.")
+    if max(part.right, default=0) > len(part.options) or (part.right[1:] and not part.several):
+        raise GraderError(f"Give the number of one option, from 1 to {len(part.options)}.")
 
 
 def _mistake(name: str, mistakes: Mapping[str, Mistake]) -> Mistake:

@@ -75,7 +75,7 @@ class Catalogue:
             part = self._written(name)
             if cell := self._cell(name):
                 part = part.over(self._in_row(*cell))
-            self._merged[name] = self._renamed(part, self.aliases)
+            self._merged[name] = self._renamed(_as_ruled(part), self.aliases)
         return self._merged[name]
 
     def names(self) -> list[str]:
@@ -160,6 +160,16 @@ class Catalogue:
             for wrong in part.wrong
         )
         return part.model_copy(update=update)
+
+
+def _as_ruled(part: Asked) -> Asked:
+    if not part.right:
+        return part
+    options = tuple(
+        option.model_copy(update={"when": str(int(number in part.right))})
+        for number, option in enumerate(part.options, 1)
+    )
+    return part.model_copy(update={"options": options, "requires": ""})
 
 
 def _facts(settings: ProblemSettings) -> dict[str, PartSettings]:

@@ -24,7 +24,7 @@ _SAME_OPTION = 0.6
 _NEVER = ("0", "false")
 _JUDGED_BY = {
     *("formula", "limits", "proportion", "p_value", "exact", "upper_end_of", "wrong", "options"),
-    *("several", "given", "adds_up_to", "tolerance", "line"),
+    *("several", "given", "adds_up_to", "tolerance", "line", "right"),
 }
 
 

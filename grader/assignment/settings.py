@@ -6,7 +6,7 @@ The docstrings of the settings are what editors show, through the JSON Schema.
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, PositiveInt, WithJsonSchema
 
 from grader.assignment.deadline import Deadline
 from grader.assignment.rules import Attempts, Feedback, Marking, Tolerance
@@ -188,6 +188,8 @@ class Asked(PartSettings):
     """The id of a part or topic; or a new id, with `formula`, `options`, `rubric` or `line`."""
     tolerance: Tolerance | None = None
     """Plain limits for this part."""
+    right: Annotated[tuple[PositiveInt, ...], one_or_more(int)] = ()
+    """The number of a choice's right option, from 1, in place of its `when` and `requires`."""
     drop: bool = False
     """True takes the part out of the marks and keeps its number."""
     credit_everyone: bool = False

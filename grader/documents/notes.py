@@ -12,6 +12,7 @@ from grader.documents.fragments import Numbers
 from grader.documents.prose import prose
 from grader.documents.skeleton import macros
 from grader.documents.working import step
+from grader.generation.variants import key
 from grader.marking.answers import options_in
 from grader.marking.causes import SLIP
 from grader.marking.marks import BLANK, CORRECT, INCORRECT, VERDICTS, Finding, ProblemMarks
@@ -30,15 +31,11 @@ class Notes:
     """Parts go by position. Unless `expected`, no note holds a number that was worked out."""
 
     def __init__(self, marks: ProblemMarks, *, expected: bool) -> None:
-        self._marks, self._problem, self._expected = (
-            marks.as_numbers,
-            marks.problem.as_numbers,
-            expected,
-        )
-        self._own, self._intercepts = (
-            Numbers(self._problem, marks.own_numbers),
-            marks.problem.intercept_places,
-        )
+        self._marks, self._problem = marks.as_numbers, marks.problem.as_numbers
+        self._expected, self._intercepts = expected, marks.problem.intercept_places
+        self._own = Numbers(self._problem, marks.own_numbers)
+        # A wrong choice is set against the key, so its feedback quotes the key's numbers.
+        self._key = Numbers(self._problem, key(marks.problem, marks.variants))
         self._readings = {cell: said("reading", note) for cell, note in marks.answers.notes.items()}
         self._remarks: dict[tuple[int, int], str] = {}
 
@@ -100,7 +97,8 @@ class Notes:
             for each in marks.findings.get(sheet, ())
             if each.parts[0] == at and self._may_name(each.mistake)
         ]
-        note = "".join(self._own.fill_one(self._finding(each, sheet), sheet) for each in found)
+        numbers = self._key if self._problem.parts[at].options else self._own
+        note = "".join(numbers.fill_one(self._finding(each, sheet), sheet) for each in found)
         if note and self._problem.parts[at].several:
             note += self._wrong_options(at, sheet, told=[each.explanation for each in found])
         if marks.impossible[at, sheet]:
@@ -145,10 +143,12 @@ class Notes:
             for index in sorted(chosen ^ right if part.several else chosen - right)
             if (option := part.options[index]).feedback and option.feedback not in told
         )
-        return self._own.fill_one("".join(notes), sheet) if self._expected else ""
+        return self._key.fill_one("".join(notes), sheet) if self._expected else ""
 
     def _finding(self, found: Finding, sheet: int) -> str:
         problem = self._problem
+        if problem.parts[found.parts[0]].options and not self._expected:
+            return said("misconception", found.mistake.title)  # Its lesson is the right option.
         explanation = found.explanation if self._expected or found.row else found.mistake.lesson
         needs_numbers = self._expected and "{{" not in explanation and len(found.seen_at) == 1
         if needs_numbers and found.mistake.id in TELLING_MISTAKES:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import ndtri
 
-from grader.assignment.model import Problem
+from grader.assignment.model import Part, Problem
 from grader.assignment.recipe import Recipe
 from grader.assignment.settings import Pattern
 from grader.generation import planting
@@ -137,11 +137,17 @@ def _unclear_patterns(problem: Problem, variants: Variants) -> dict[str, Flags]:
     return {"the planted pattern is not clear. Raise n, or give x and y more decimals.": unclear}
 
 
+def _ruling(part: Part) -> str:
+    options = "; ".join(f"{at}, {option.text}" for at, option in enumerate(part.options, 1))
+    return f"Its options are: {options}. State the right one, as {{part: {part.id}, right: 1}}"
+
+
 def _unclear_parts(problem: Problem, exact: Walk) -> dict[str, Flags]:
     found = {}
     for part in problem.as_numbers.parts:
         if part.requires:
-            reason = f"part '{part.id}' has no clear answer. Raise n, or add it to `leave_out`."
+            remedy = _ruling(part) if problem.recipe.same_for_all and part.options else "Raise n"
+            reason = f"part '{part.id}' has no clear answer. {remedy}, or add it to `leave_out`."
             found[reason] = ~(np.abs(exact.evaluate(part.requires)) > 0)
         found[f"part '{part.id}' has no answer. Check its formula."] = ~np.isfinite(exact[part.id])
         if problem.gives.shown and part.id in problem.gives.graph:

@@ -122,7 +122,7 @@ parts:
       - text: The probability that a straight line is the right model for the population
         mistake: fit_proves_line
         feedback: Curved data can have a high $R^2$. Look at the residuals to judge the form.
-      - text: The change in predicted {{ y.name }} for each extra {{ x.one_unit }} of {{ x.name }}
+      - text: The change in predicted {{ y.name }} for each rise of one {{ x.one_unit }} in {{ x.name }}
         feedback: That is the slope.
 
 misconceptions:

@@ -4,28 +4,27 @@ ask: [slope_meaning, intercept_meaning, true_statements, causation, extrapolatio
 
 parts:
   slope_meaning:
-    text: >
-      Let $\left|{{ slope.symbol }}\right|$ be the size of the slope of your least-squares line. What does the
-      slope say?
+    text: What does the slope of your least-squares line say?
     requires: abs(r) * sqrt(n) > 0.15
     options:
       - text: >-
-          Predicted {{ y.name }} is $\left|{{ slope.symbol }}\right|$ {{ y.unit }} higher for each extra
-          {{ x.one_unit }} of {{ x.name }}
+          Predicted {{ y.name }} is higher, by the size of the slope, for each rise of one
+          {{ x.one_unit }} in {{ x.name }}
         when: slope > 0
-        feedback: That is what a positive slope says. Yours is ${{ slope }}$.
+        feedback: That is what a positive slope says. For your data it is ${{ slope }}$.
       - text: >-
-          Predicted {{ y.name }} is $\left|{{ slope.symbol }}\right|$ {{ y.unit }} lower for each extra
-          {{ x.one_unit }} of {{ x.name }}
+          Predicted {{ y.name }} is lower, by the size of the slope, for each rise of one
+          {{ x.one_unit }} in {{ x.name }}
         when: slope <= 0
-        feedback: That is what a negative slope says. Yours is ${{ slope }}$.
+        feedback: That is what a negative slope says. For your data it is ${{ slope }}$.
       - text: >-
-          Any two {{ individuals.name }} one {{ x.one_unit }} apart in {{ x.name }} differ in
-          {{ y.name }} by exactly $\left|{{ slope.symbol }}\right|$ {{ y.unit }}
+          Two {{ individuals.name }} that differ in {{ x.name }} by one {{ x.one_unit }} differ in
+          {{ y.name }} by the size of the slope
         mistake: line_as_exact
         feedback: The slope is about predicted, or mean, values. Individuals scatter about the line.
       - text: >-
-          The line accounts for $\left|{{ slope.symbol }}\right|$ percent of the variation in {{ y.name }}
+          The line accounts for a percentage of the variation in {{ y.name }} that equals the size of
+          the slope
         feedback: The share accounted for is $R^2$. The slope is a rate of change, with units.
   intercept_meaning:
     text: What does the intercept ${{ intercept.symbol }}$ of your least-squares line say?
@@ -41,7 +40,7 @@ parts:
       - text: It is the exact value of $y$ for every {{ individual.name }} with $x = 0$
         mistake: intercept_as_fact
         feedback: The intercept is a prediction of the mean. Individuals scatter about the line.
-      - text: It is the change in predicted {{ y.name }} for each extra {{ x.one_unit }} of {{ x.name }}
+      - text: It is the change in predicted {{ y.name }} for each rise of one {{ x.one_unit }} in {{ x.name }}
         mistake: slope_intercept_exchanged
         feedback: That is the slope.
   true_statements:
@@ -51,10 +50,10 @@ parts:
     options:
       - text: The least-squares line rises from left to right
         when: slope > 0
-        feedback: It rises when the slope is positive. Yours is ${{ slope }}$.
+        feedback: It rises when the slope is positive. For your data it is ${{ slope }}$.
       - text: The correlation is negative
         when: r <= 0
-        feedback: It has the sign of the slope. Yours is ${{ r }}$.
+        feedback: It has the sign of the slope. For your data it is ${{ r }}$.
       - text: The line accounts for more than half of the variation in {{ y.name }}
         when: r_squared > 0.5
         feedback: The share is $R^2$, here ${{ r_squared }}$.
@@ -67,7 +66,7 @@ parts:
   causation:
     text: >
       Suppose that a study done in this way found a clearly significant slope. Would that be good
-      evidence that {{ x.name }} affects {{ y.name }}?
+      evidence that a change in {{ x.name }} causes a change in {{ y.name }}?
     options:
       - text: Not by itself, because {{ x.name }} was only observed, and other variables may lie behind both
         when: not experiment

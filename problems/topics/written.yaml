@@ -25,11 +25,11 @@ parts:
     text: Say in a sentence what the slope of your least-squares line means here.
     answer:
       - text: >-
-          For each extra {{ x.one_unit }} of {{ x.name }}, predicted {{ y.name }} is
+          For each rise of one {{ x.one_unit }} in {{ x.name }}, predicted {{ y.name }} is
           ${{ abs(slope) }}$ {{ y.unit }} higher.
         when: slope > 0
       - text: >-
-          For each extra {{ x.one_unit }} of {{ x.name }}, predicted {{ y.name }} is
+          For each rise of one {{ x.one_unit }} in {{ x.name }}, predicted {{ y.name }} is
           ${{ abs(slope) }}$ {{ y.unit }} lower.
         when: slope <= 0
     rubric:
@@ -92,8 +92,8 @@ parts:
     text: Say in a sentence what the {{ 100 * confidence }}% confidence interval for the slope means here.
     answer: >-
       We can be {{ 100 * confidence }}% confident that, in the population, mean {{ y.name }} changes
-      by between ${{ slope_ci_low }}$ and ${{ slope_ci_high }}$ {{ y.unit }} for each extra
-      {{ x.one_unit }} of {{ x.name }}.
+      by between ${{ slope_ci_low }}$ and ${{ slope_ci_high }}$ {{ y.unit }} for each rise of one
+      {{ x.one_unit }} in {{ x.name }}.
     rubric:
       - {text: Gives the level and both ends, quotes: slope_ci_low}
       - {text: 'Is about the population’s slope, not the sample’s or one {{ individual.name }}'}

@@ -251,7 +251,11 @@ def test_a_slip_in_one_cell_of_the_grid_costs_that_cell_only(tmp_path):
         ("scenario: poverty-crime", "causation", "Not by itself"),
         ("scenario: heating-gas, x: {values: [-4, 0, 3, 5, 9]}", "intercept_meaning", "within"),
         ("scenario: child-height", "intercept_meaning", "outside"),
-        ("scenario: used-cars", "slope_meaning", "lower for each extra year"),
+        (
+            "scenario: used-cars",
+            "slope_meaning",
+            "lower, by the size of the slope, for each rise of one year",
+        ),
         ("scenario: used-cars", "hypotheses", "Ha: β ≠ 0"),
         ("scenario: used-cars, alternative: less, null_slope: -1", "hypotheses", "Ha: β < -1"),
         (
