@@ -1,5 +1,6 @@
 """Fills in the exhibits that a problem's parts call for, and says where each stands."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ from grader.statistics.quantity import rename_slots
 
 SPSS_TABLES = {"model_summary", "output_anova", "coefficients"}
 """The exhibits of the topic `output`."""
+_GAP = re.compile(r"\[\?(\w+)\]")
+_LINE = r"\_" * 8
 
 
 class Drafts:
@@ -64,7 +67,7 @@ class Drafts:
             SPSS_TABLES if self._catalogue.gives.output else set()
         )
         exhibits += [
-            _placed(self._drafts[name], callers[name], parts, boxed)
+            _with_gaps(_placed(self._drafts[name], callers[name], parts, boxed), parts, boxed)
             for name in callers
             if name not in given
         ]
@@ -91,6 +94,8 @@ class Drafts:
             raise GraderError(
                 f"Each row needs {len(settings.head)} cells, like `head`. Write '' for none."
             )
+        for gap in _GAP.findall(settings.text):
+            catalogue.require(gap)
         plot = settings.plot
         return Exhibit(
             name,
@@ -130,3 +135,25 @@ def _placed(draft: Exhibit, callers: list[Part], parts: Sequence[Part], boxed: s
 
     rows = tuple(tuple(map(filled, row)) for row in draft.rows)
     return replace(draft, rows=rows, before=min(first, default=callers[0].box.number))
+
+
+def _with_gaps(exhibit: Exhibit, parts: Sequence[Part], boxed: set[Box]) -> Exhibit:
+    """A gap takes a number or a single choice. Any other is a line, with its part's number."""
+    by_id = {part.id: part for part in parts}
+
+    def line(name: str) -> str:
+        return f"**({by_id[name].box.number})** {_LINE}" if name in by_id else _LINE
+
+    def gap(name: str) -> Cell:
+        part = by_id.get(name)
+        if not part or part.box in boxed or part.several or not (part.is_number or part.options):
+            return line(name)
+        boxed.add(part.box)
+        return part.box
+
+    if not _GAP.search(exhibit.text):
+        return exhibit
+    pieces = enumerate(_GAP.split(exhibit.text))
+    sentence = tuple(gap(piece) if at % 2 else piece for at, piece in pieces)
+    text = _GAP.sub(lambda found: line(found[1]), exhibit.text)
+    return replace(exhibit, text=text, sentence=sentence)

@@ -42,6 +42,12 @@ class Exhibit:
     printed: bool = False
     """Whether its strings are a program's plain text with `{cells}`, and not prose."""
     fixed_width: bool = False
+    sentence: tuple[Cell, ...] = ()
+    """`text` in pieces, if it has gaps. A form puts their parts there; elsewhere they follow."""
+
+    @property
+    def gaps(self) -> tuple[Box, ...]:
+        return tuple(piece for piece in self.sentence if isinstance(piece, Box))
 
     @property
     def boxes(self) -> tuple[Box, ...]:

@@ -213,7 +213,7 @@ class ExhibitSettings(Section):
     title: str = ""
     """Its caption."""
     text: str = ""
-    """A statement, alone or above the table or plot."""
+    """A statement, alone or above the table or plot. `[?id]` is a gap for that part's answer."""
     head: Annotated[tuple[str, ...], Field(max_length=12)] = ()
     """The headings of a table."""
     each_row: tuple[str, ...] = ()

@@ -87,7 +87,8 @@ def _entry(part: Part, answer: str, error: str | None) -> dict[str, list[str]]:
         f"invalid {part.id}": [pieces.invalid(part) if error else ""],
         f"error {part.id}": [pieces.error(part, error) if error else ""],
         **{
-            f"checked {part.id} {letter}": [" checked" * (letter in chosen)]
+            f"{state} {part.id} {letter}": [f" {state}" * (letter in chosen)]
+            for state in ("checked", "selected")
             for letter in ascii_uppercase[: len(part.options)]
         },
     }

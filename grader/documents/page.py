@@ -57,7 +57,7 @@ def layout(problem: Problem) -> Iterator[tuple[list[Exhibit], list[Part]]]:
 
 
 def _table_worth(problem: Problem, exhibit: Exhibit) -> str:
-    parts = [part for part in problem.parts if part.box in exhibit.boxes]
+    parts = [part for part in problem.parts if part.box in exhibit.boxes + exhibit.gaps]
     total = worth(sum(part.points for part in parts))
     sentences = [
         f"Each numbered box is a part. Together they are worth {total}."

@@ -149,3 +149,18 @@ def test_the_form_says_how_an_equation_was_read_and_its_mark_is_stored(course):
     assert "(100%)" in visitor.submit(form, site.answers()).text
     assert "Intercept: Answer" in site.run("explain", "s1")
     assert 'name="crime.equation"' in visitor.open("/a/hw/practice/crime/").text
+
+
+def test_a_sentence_has_its_boxes_and_menus_in_it(course):
+    site = course(problems=[PROBLEM | {"ask": ["slope-sentence"]}])
+    visitor, form = site.student()
+    sentence = form.text.partition('<p class="sentence">')[2].partition("</p>")[0]
+    assert (sentence.count("<select"), sentence.count("<input")) == (2, 1)
+    assert 'type="radio"' not in form.text
+    answers = site.answers()
+    visitor.send("/a/hw/draft", Form(form.text).fields | answers)
+    form = visitor.open("/a/hw/")
+    assert f'value="{answers["crime.slope_way"]}" selected>rises<' in form.text
+    feedback = visitor.submit(form, answers).text
+    assert "(100%)" in feedback
+    assert "<strong>(2)</strong> ________" in feedback

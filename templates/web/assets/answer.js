@@ -5,17 +5,17 @@ const form = document.getElementById("answers");
 const saving = document.getElementById("saving");
 const boxes = [...form.querySelectorAll("[name*='.']")];
 const names = [...new Set(boxes.map((box) => box.name))];
-const isTyped = (box) => box.type.startsWith("text");
+const holdsValue = (box) => !["radio", "checkbox"].includes(box.type);
 const boxesOf = (name) => boxes.filter((box) => box.name === name);
 
 function answerOf(name) {
-  const given = boxesOf(name).filter((box) => isTyped(box) || box.checked);
+  const given = boxesOf(name).filter((box) => holdsValue(box) || box.checked);
   return given.map((box) => box.value).join(", ");
 }
 
 // Enter moves on to the next box, where it would otherwise spend an attempt.
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !boxes.includes(event.target) || event.target.type === "textarea") return;
+  if (event.key !== "Enter" || !boxes.includes(event.target) || event.target.tagName !== "INPUT") return;
   event.preventDefault();
   const next = names[names.indexOf(event.target.name) + 1];
   if (!event.repeat) (next ? boxesOf(next)[0] : document.getElementById("hand-in")).focus();
@@ -31,7 +31,7 @@ function showNote(name, text) {
   if (!text) return;
   const note = Object.assign(document.createElement("p"), { id, className: "error", role: "alert" });
   note.textContent = `Part ${part.id.slice("part-".length)}: ${text}`;
-  const table = box.closest(".wide, table:not(.wide *)");
+  const table = box.closest(".wide, table:not(.wide *), .sentence");
   if (table) table.after(note);
   else part.append(note);
   box.setAttribute("aria-invalid", "true");
@@ -55,7 +55,7 @@ function showProgress() {
 
 function fill(name, text) {
   for (const box of boxesOf(name)) {
-    if (isTyped(box)) box.value = text;
+    if (holdsValue(box)) box.value = text;
     else box.checked = text.split(", ").includes(box.value);
   }
 }
