@@ -16,6 +16,7 @@ FEWEST_ROWS = {
     Pattern.NONE: 8,
     Pattern.NO_RELATIONSHIP: 8,
     Pattern.INFLUENTIAL: 10,
+    Pattern.LEVERAGE: 10,
     Pattern.CURVATURE: 12,
     # No residual can pass √(n − 2) standard deviations, so the ±3 rule needs this many.
     Pattern.OUTLIER: 20,
@@ -79,8 +80,8 @@ def _check_pattern(pattern: Pattern, recipe: Recipe) -> None:
             f"'{pattern}' needs at least {FEWEST_ROWS[pattern]} rows to show clearly, and there "
             f"are {recipe.n}. Raise n.",
         )
-    if recipe.x_values and pattern is Pattern.INFLUENTIAL:
-        raise SettingError(("plant",), "An influential point needs its own x. Give x a range.")
+    if recipe.x_values and pattern in (Pattern.INFLUENTIAL, Pattern.LEVERAGE):
+        raise SettingError(("plant",), "A far point needs its own x. Give x a range.")
 
 
 def _sampled(settings: ProblemSettings, seed: str, table: Array) -> Recipe:

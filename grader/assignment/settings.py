@@ -252,6 +252,7 @@ class Pattern(StrEnum):
     NONE = "none"
     OUTLIER = "outlier"
     INFLUENTIAL = "influential"
+    LEVERAGE = "leverage"
     CURVATURE = "curvature"
     FAN = "fan"
     NO_RELATIONSHIP = "no-relationship"

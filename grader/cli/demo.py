@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import MOST_LISTED, show_files
-lazy from grader.jobs.demo import SUBMISSIONS, run_demo
+lazy from grader.jobs.demo import EXAM, SUBMISSIONS, run_demo
 lazy from grader.review.summary import class_lines
 lazy from grader.web import server
 lazy from grader.web.demo import fill_demo_site
@@ -39,6 +39,7 @@ def demo(out: Path, serve: bool, port: int) -> None:
             out / SUBMISSIONS: "what the class typed",
             out / "chapter-10.adjustments.csv": "where the instructor overruled some marks",
             out / "instructor/gradebook.csv": "each student's total",
+            out / EXAM: "another handout: software output, an equation, gaps and writing",
         }
     )
     if serve:

@@ -14,7 +14,7 @@ lazy from grader.record.folder import RecordFolder
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
-@click.option("--example", help="Start from a ready assignment: chapter-9 or chapter-10.")
+@click.option("--example", help="Start from a ready assignment: chapter-9, chapter-10 or exam.")
 def init(folder: Path, example: str | None) -> None:
     """Start a new assignment folder."""
     config = start_assignment(folder, example)

@@ -34,7 +34,7 @@ def x_places(pattern: Pattern, chance: Array, row: Indices, luck: Array) -> Arra
     places: Array = (chance.argsort(axis=1).argsort(axis=1) + chance * 1000 % 1) / n
     if pattern is Pattern.OUTLIER:
         places[planted] = (places.sum(axis=1) - places[planted]) / (n - 1)
-    elif pattern is Pattern.INFLUENTIAL:
+    elif pattern in (Pattern.INFLUENTIAL, Pattern.LEVERAGE):
         # The others huddle enough to give the one point much of the leverage.
         places *= np.minimum(0.75, min(0.5, np.sqrt(6 / n)) * (0.6 + luck[:, 1:]))
         places[planted] = 0.999
@@ -82,11 +82,21 @@ def y_values(
         rise = beta * (x - centre) / sigma
         pull = np.where(rise == 0, sign, -np.sign(rise)) * np.maximum(np.abs(rise), 14)
         errors = np.where(is_planted, pull, errors)
+    elif pattern is Pattern.LEVERAGE:
+        errors = np.where(is_planted, _trend(x, errors, ~is_planted) + errors / 4, errors)
     departures = sigma * errors
     # Where y's limits leave too little room, all departures shrink alike and the pattern stays.
     fits = 0.9 * np.where(departures > 0, high - line, line - low) / (np.abs(departures) + 1e-300)
     values: Array = line + departures * np.clip(fits.min(axis=1, keepdims=True), 0.1, 1)
     return values
+
+
+def _trend(x: Array, y: Array, kept: Flags) -> Array:
+    """At each x, the height of the least-squares line through the kept points."""
+    dx = x - x.mean(axis=1, keepdims=True, where=kept)
+    sxy, sxx = ((dx * other).sum(axis=1, keepdims=True, where=kept) for other in (y, dx))
+    heights: Array = y.mean(axis=1, keepdims=True, where=kept) + sxy / (sxx + 1e-300) * dx
+    return heights
 
 
 def _either_side(x: Array, errors: Array) -> Array:

@@ -9,12 +9,14 @@ import numpy as np
 
 from grader.assignment.model import Assignment, Problem
 from grader.assignment.students import Student
-from grader.bundle import BUNDLE
+from grader.bundle import BUNDLE, PROBLEMS
+from grader.documents.handout import handout_pages
 from grader.errors import GraderError
 from grader.files.adjustments import adjustments_path, adjustments_text
 from grader.files.config import load
 from grader.files.output import write_durably
 from grader.files.tables import csv_text
+from grader.generation.draw import draw_variants
 from grader.generation.variants import Variants, givens
 from grader.jobs.generate import Generated, generate
 from grader.jobs.grade import Graded, grade
@@ -24,7 +26,7 @@ from grader.statistics import paths
 from grader.statistics.numbers import magnitude
 from grader.statistics.walk import Walk
 
-SUBMISSIONS = "submissions.csv"
+SUBMISSIONS, EXAM = "submissions.csv", "exam.html"
 _NOTICE = (
     "# Written by `grader demo`, which replaces it on every run. The students are simulated.\n"
 )
@@ -83,7 +85,14 @@ def run_demo(folder: Path) -> Graded:
         {"student_id": "s030", "excused": "yes"},
     ]
     write_durably(adjustments_path(assignment), adjustments_text(adjustments))
+    write_durably(folder / EXAM, _exam_handout(generated.students[0]))
     return grade(assignment, (), folder)
+
+
+def _exam_handout(student: Student) -> str:
+    exam = load(PROBLEMS / "assignments" / "exam.yaml")
+    issued = {problem.id: draw_variants(problem, [student.id]) for problem in exam.problems}
+    return next(handout_pages(exam, issued, [student]))
 
 
 def _simulated_sheets(assignment: Assignment, generated: Generated) -> list[dict[str, str]]:

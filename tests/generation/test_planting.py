@@ -128,3 +128,13 @@ def test_a_fan_is_filled_and_not_two_arms(tmp_path):
         sizes += list(abs(wide) / wide.std(ddof=1))
     assert np.mean(np.array(sizes) < 0.25) > 0.13
     assert np.mean(np.array(sizes) < 0.5) > 0.3
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_a_far_point_on_the_line_has_leverage_and_no_influence(tmp_path, scenario):
+    key, data = planted(tmp_path, scenario, "leverage")
+    for _, _, row, fit in data:
+        influence = fit.get_influence()
+        assert influence.hat_matrix_diag[row] > 2 * influence.hat_matrix_diag.mean()
+        assert influence.cooks_distance[0][row] < 0.5
+    assert set(key["is_influential"]) == set(key["is_outlier"]) == {2}

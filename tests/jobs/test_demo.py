@@ -17,7 +17,7 @@ def test_the_demo_shows_the_whole_job_from_any_folder_and_can_run_again(tmp_path
     assert first.exit_code == 0
     assert again.output == first.output
     listed = re.findall(r"^  (out\S+)", first.output, re.MULTILINE)
-    assert len(listed) == 6
+    assert len(listed) == 7
     assert "earlier run" not in first.output
     assert all(Path(path).exists() for path in listed)
     report = Path("out/demo/instructor/report.html").read_text(encoding="utf-8")
