@@ -129,8 +129,9 @@ class Course:
             return list(database.iterdump())
 
     def files(self):
-        """All that a command might change."""
+        """All that a command might change, but for the day's backup, which holds its own time."""
         paths = (p for p in self.folder.rglob("*") if p.is_file() and p.suffix != ".sqlite3")
+        paths = (path for path in paths if not path.name.startswith("daily-"))
         return {path: path.read_bytes() for path in paths} | {"record": self.record()}
 
 
