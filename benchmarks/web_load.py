@@ -207,7 +207,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=1000, help="in the rush")
     parser.add_argument("--seconds", type=float, default=30, help="that the rush lasts")
     parser.add_argument("--port", type=int, default=8501)
-    parser.add_argument("--workers", default="1")
+    parser.add_argument("--workers", default="2")
     parser.add_argument("--database", default="", help="an EMPTY PostgreSQL database")
     given = parser.parse_args()
     # The caller's own site must never get these submissions.

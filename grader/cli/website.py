@@ -52,7 +52,7 @@ def site_for_command(configs: tuple[Path, ...], database: str, base_url: str = "
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--base-url", metavar="URL", default="", help="The site's address behind a proxy.")
 @click.option(
-    "--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Server processes."
+    "--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Server processes."
 )
 def serve(
     configs: tuple[Path, ...], database: str, port: int, host: str, base_url: str, workers: int

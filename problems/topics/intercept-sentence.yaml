@@ -14,7 +14,9 @@ parts:
     points: 0.25
     requires: min(x) != 0 and x_mean != 0
     options:
-      - {text: zero, when: true}
+      - text: zero
+        when: true
+        feedback: The term with the slope drops out there.
       - text: at its mean
         feedback: There the line gives the mean of $y$.
       - text: at its lowest in the data
@@ -23,7 +25,9 @@ parts:
     text: Which {{ y.name }} does the intercept describe?
     points: 0.25
     options:
-      - {text: predicted, when: true}
+      - text: predicted
+        when: true
+        feedback: The intercept belongs to the line, and the line gives predictions.
       - text: actual
         mistake: intercept_as_fact
         feedback: The intercept is a prediction of the mean. Individuals scatter about the line.

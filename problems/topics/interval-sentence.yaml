@@ -13,7 +13,9 @@ parts:
     text: Which slope is the interval for?
     points: 0.5
     options:
-      - {text: the population, when: true}
+      - text: the population
+        when: true
+        feedback: The sample's slope is known. The interval is for the one that it estimates.
       - text: this sample
         mistake: statistic_for_parameter
         feedback: The interval is centred on the sample's slope, so it always contains that.

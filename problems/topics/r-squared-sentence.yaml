@@ -18,7 +18,9 @@ parts:
     text: What is it a share of?
     points: 0.25
     options:
-      - {text: variation in, when: true}
+      - text: variation in
+        when: true
+        feedback: $R^2 = SSM / SST$, and both are sums of squared deviations.
       - text: observed values of
         mistake: r_squared_as_hits
         feedback: $R^2$ can be high with no point on the line. It is a share of the variation.
@@ -28,7 +30,9 @@ parts:
     text: Which variable does the line account for?
     points: 0.25
     options:
-      - {text: '{{ y.name }}', when: true}
+      - text: '{{ y.name }}'
+        when: true
+        feedback: That is the response.
       - text: '{{ x.name }}'
         feedback: That is the variable that does the explaining.
       - text: the residuals

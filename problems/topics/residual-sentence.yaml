@@ -30,7 +30,9 @@ parts:
     text: What does a residual compare the actual value with?
     points: 0.25
     options:
-      - {text: value that the line predicts, when: true}
+      - text: value that the line predicts
+        when: true
+        feedback: A residual is $y - \hat{y}$.
       - text: mean of the whole sample
         feedback: That difference is a deviation from the mean, which takes no account of $x$.
       - text: intercept of the line

@@ -13,7 +13,9 @@ parts:
     text: Which {{ y.name }} does the slope describe?
     points: 0.25
     options:
-      - {text: predicted, when: true}
+      - text: predicted
+        when: true
+        feedback: The slope belongs to the line, and the line gives predictions.
       - text: actual
         mistake: line_as_exact
         feedback: The slope is about predicted values. Individuals scatter about the line.
