@@ -139,13 +139,11 @@ def _check_kind(name: str, part: Asked, *, is_standard: bool) -> None:
             f"Part '{name}' has a rubric, so it is a written part, which takes no formula, "
             "options, `given`, `wrong` or `each_row`. Give your part another id, or remove those."
         )
-    if is_standard and (part.formula or part.options or part.rubric or part.given or part.each_row):
+    if is_standard and (part.defines_answer or part.given or part.each_row):
         raise GraderError(f"'{name}' is a standard quantity. Give your part another id.")
     if part.formula and part.options:
         raise GraderError(f"Part '{name}' has both a formula and options. Keep one.")
-    if not (
-        is_standard or part.formula or part.options or part.rubric or part.line or name == CHANCE
-    ):
+    if not (is_standard or part.defines_answer or name == CHANCE):
         raise GraderError(f"Part '{name}' is not a standard quantity. Add a formula or options.")
     if part.options and (part.given or part.wrong):
         raise GraderError("A choice takes neither `given` nor `wrong`. Options have a `mistake`.")

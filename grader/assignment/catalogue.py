@@ -49,11 +49,7 @@ class Catalogue:
         self._merged: dict[str, Asked] = {}
         for topic_name, topic in topics.items():
             for name, part in topic.parts.items():
-                below = (
-                    []
-                    if part.formula or part.options or part.rubric or part.line
-                    else self._layers.get(name, [])
-                )
+                below = [] if part.defines_answer else self._layers.get(name, [])
                 self._layers[name] = [*below, Layer(part, topic_name, ("parts", name))]
         for name in gives.table:
             if name in self and name not in self.standard and not self._written(name).given:

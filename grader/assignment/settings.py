@@ -182,6 +182,11 @@ class PartSettings(Section):
     show: Texts = ()
     """The ids of the exhibits that the part is answered from."""
 
+    @property
+    def defines_answer(self) -> bool:
+        """Otherwise it only words a quantity that exists already."""
+        return bool(self.formula or self.options or self.rubric or self.line)
+
 
 class Asked(PartSettings):
     part: str

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from markupsafe import Markup
 
@@ -34,10 +34,13 @@ class Notes:
         self._marks, self._problem = marks.as_numbers, marks.problem.as_numbers
         self._expected, self._intercepts = expected, marks.problem.intercept_places
         self._own = Numbers(self._problem, marks.own_numbers)
-        # A wrong choice is set against the key, so its feedback quotes the key's numbers.
-        self._key = Numbers(self._problem, key(marks.problem, marks.variants))
         self._readings = {cell: said("reading", note) for cell, note in marks.answers.notes.items()}
         self._remarks: dict[tuple[int, int], str] = {}
+
+    @cached_property
+    def _key(self) -> Numbers:
+        """A wrong choice is set against the key, so its feedback quotes the key's numbers."""
+        return Numbers(self._problem, key(self._problem, self._marks.variants))
 
     def remark(self, cell: tuple[int, int], adjusted: bool, comment: str) -> None:
         self._remarks[cell] = said("remark", adjusted, comment)

@@ -16,10 +16,10 @@ from grader.files.adjustments import adjustments_path, adjustments_text
 from grader.files.config import load
 from grader.files.output import write_durably
 from grader.files.tables import csv_text
-from grader.generation.draw import draw_variants
 from grader.generation.variants import Variants, givens
 from grader.jobs.generate import Generated, generate
 from grader.jobs.grade import Graded, grade
+from grader.jobs.memory import draw
 from grader.jobs.upgrade import stores
 from grader.record.folder import RecordFolder
 from grader.statistics import paths
@@ -91,8 +91,7 @@ def run_demo(folder: Path) -> Graded:
 
 def _exam_handout(student: Student) -> str:
     exam = load(PROBLEMS / "assignments" / "exam.yaml")
-    issued = {problem.id: draw_variants(problem, [student.id]) for problem in exam.problems}
-    return next(handout_pages(exam, issued, [student]))
+    return next(handout_pages(exam, draw(exam, [student.id]), [student]))
 
 
 def _simulated_sheets(assignment: Assignment, generated: Generated) -> list[dict[str, str]]:

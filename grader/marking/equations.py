@@ -53,7 +53,7 @@ def as_asked(problem: Problem, texts: Texts, halves: ProblemMarks) -> ProblemMar
     for at, last in problem.intercept_places.items():
         both = halves.verdicts[[at, last]]
         equations = [read_in(problem, text) for text in texts[at]]
-        is_unread = [bool(each.note and not each.slope) for each in equations]
+        is_unread = [each.is_unreadable for each in equations]
         earns = np.isin(both, (CORRECT, FOLLOW_THROUGH))
         verdicts[at] = np.select(
             [

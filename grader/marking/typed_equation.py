@@ -40,6 +40,10 @@ class Equation(NamedTuple):
     note: str = ""
     """How it was read, or why it could not be."""
 
+    @property
+    def is_unreadable(self) -> bool:
+        return bool(self.note and not self.slope)
+
 
 class _Linear(NamedTuple):
     """c + x·x + y·y"""

@@ -56,7 +56,7 @@ def unreadable(assignment: Assignment, typed: Typed) -> dict[str, str]:
     notes |= {
         name: each.note
         for name, each in equations_in(assignment, typed).items()
-        if each.note and not each.slope
+        if each.is_unreadable
     }
     return notes | too_long(assignment, typed)
 
